@@ -9,6 +9,7 @@ import msgspec
 
 from infocap_core.capture.sensor import SILENCE_S, Frame, silence
 from infocap_core.errors import InfocapError
+from infocap_core.extras import needs_extra
 from infocap_core.formats.hands import HandFollower, Sighting
 from infocap_core.formats.leapjs import LeapFrame
 
@@ -27,13 +28,9 @@ class WebSocketSensor:
     url: str = DEFAULT_URL
 
     def frames(self) -> Generator[Frame, None, None]:
-        try:
+        with needs_extra("leap"):
             from websockets.exceptions import ConnectionClosed, WebSocketException
             from websockets.sync.client import connect
-        except ImportError:
-            raise InfocapError(
-                "missing_extra", "Recording needs the `leap` extra: pip install '.[leap]'."
-            ) from None
         try:
             # A gesture is a secret, so it never goes through a proxy that the environment names.
             with connect(

@@ -7,6 +7,7 @@ from scipy.special import ndtri
 
 from infocap_core.errors import InfocapError
 from infocap_core.evaluation.report import Trials
+from infocap_core.extras import needs_extra
 
 _TICKS = np.array([0.0001, 0.001, 0.01, 0.05, 0.2, 0.5])
 
@@ -15,12 +16,8 @@ class DetPlot:
     """Made before the trials run, so that a missing library or a bad name costs no wait."""
 
     def __init__(self, path: Path) -> None:
-        try:
+        with needs_extra("plot"):
             from matplotlib.figure import Figure
-        except ImportError:
-            raise InfocapError(
-                "missing_extra", "Plots need matplotlib: install the `plot` extra."
-            ) from None
         self._path, self._figure = path, Figure(figsize=(8, 5.5), layout="constrained")
         if path.suffix[1:].lower() not in self._figure.canvas.get_supported_filetypes():
             raise InfocapError("invalid_option", f"{path}: name the plot .png, .svg or .pdf.")

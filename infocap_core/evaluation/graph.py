@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from infocap_core.errors import InfocapError
+from infocap_core.extras import needs_extra
 from infocap_core.matching.profile import Evidence
 
 STRANGER_EVIDENCE = ("information", "own_information")
@@ -29,12 +29,8 @@ class Judge:
 
 def to_onnx(judges: dict[str, Judge], thresholds: dict[str, float]) -> bytes:
     """`judges` has a "forger" and a "stranger". The same arguments give the same bytes."""
-    try:
+    with needs_extra("calibrate"):
         from onnx import TensorProto, helper, numpy_helper
-    except ImportError:
-        raise InfocapError(
-            "missing_extra", "Writing a model needs onnx: install the `calibrate` extra."
-        ) from None
 
     constants, nodes = [], []
     for name, judge in judges.items():
