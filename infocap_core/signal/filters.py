@@ -1,7 +1,5 @@
 """Smoothing and differentiation of frames x columns arrays."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from infocap_core.arrays import FloatArray
@@ -43,18 +41,38 @@ def derivative(frames: FloatArray) -> FloatArray:
     return change
 
 
-def butterworth(frames: FloatArray, cutoff_hz: float, rate_hz: float) -> FloatArray:
+def butterworth(
+    frames: FloatArray, cutoff_hz: float, rate_hz: float, pad_frames: int = 9
+) -> FloatArray:
     """A second-order low-pass run both ways, so that it adds no lag."""
     if cutoff_hz >= rate_hz / 2:
         return frames
-    from scipy.signal import sosfiltfilt  # Slow to import, and no login needs it.
+    # The ends are continued by reflection through the last frames, as in SciPy's `filtfilt`.
+    pad = min(pad_frames, len(frames) - 1)
+    padded = np.concatenate(
+        [2 * frames[:1] - frames[pad:0:-1], frames, 2 * frames[-1:] - frames[-2 : -pad - 2 : -1]],
+        dtype=float,
+    )
+    flat = np.ascontiguousarray(padded.reshape(len(padded), -1))
+    _low_pass_both_ways(flat, float(np.tan(np.pi * cutoff_hz / rate_hz)))
+    return flat[pad : pad + len(frames)].reshape(frames.shape)
 
-    sections = _sections(cutoff_hz / rate_hz)
-    return np.asarray(sosfiltfilt(sections, frames, axis=0, padlen=min(9, len(frames) - 1)))
 
-
-@lru_cache(maxsize=8)
-def _sections(cycles_per_frame: float) -> FloatArray:
-    from scipy.signal import butter
-
-    return np.asarray(butter(2, cycles_per_frame, fs=1, output="sos"))
+@kernel
+def _low_pass_both_ways(frames: FloatArray, warped: float) -> None:
+    """In place. Importing scipy.signal for this would take longer than a whole command."""
+    scale = 1 / (1 + np.sqrt(2) * warped + warped**2)
+    gain, near = warped**2 * scale, 2 * (warped**2 - 1) * scale
+    far = (1 - np.sqrt(2) * warped + warped**2) * scale
+    count, width = frames.shape
+    state = np.empty((3, width))
+    for first, end, step in ((0, count, 1), (count - 1, -1, -1)):
+        for k in range(width):  # From rest at the first value, so that a constant stays exact.
+            state[0, k], state[1, k], state[2, k] = frames[first, k], 0, 0
+        for i in range(first, end, step):
+            for k in range(width):
+                given = gain * (frames[i, k] - state[0, k])
+                passed = given + state[1, k]
+                state[1, k] = 2 * given - near * passed + state[2, k]
+                state[2, k] = given - far * passed
+                frames[i, k] = state[0, k] + passed

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d
+from scipy.signal import butter, sosfiltfilt
 
-from infocap_core.signal.filters import derivative, smooth
+from infocap_core.signal.filters import butterworth, derivative, smooth
 from infocap_core.signal.strokes import Stroke, resample
 
 
@@ -13,6 +14,15 @@ def test_the_kernels_match_their_definitions(seed):
     expected = gaussian_filter1d(frames, sigma, 0, mode="nearest", radius=int(3 * sigma) + 1)
     assert smooth(frames, sigma) == pytest.approx(expected)
     assert derivative(frames) == pytest.approx(np.gradient(frames, axis=0))
+
+
+@pytest.mark.parametrize(("count", "pad"), [(2, 9), (8, 9), (200, 9), (200, 60), (200, 0)])
+@pytest.mark.parametrize("rate_hz", [15, 120, 1000])
+def test_butterworth_is_scipys_filter(count, pad, rate_hz):
+    frames = np.random.default_rng(count).normal(size=(count, 2, 3)).cumsum(axis=0)
+    sections = butter(2, 7, fs=rate_hz, output="sos")
+    expected = sosfiltfilt(sections, frames, axis=0, padlen=min(pad, count - 1))
+    assert butterworth(frames, 7, rate_hz, pad) == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_slow_sensors_curve_is_followed_closely():
