@@ -45,6 +45,7 @@ class Rated:
     score: int
     bits: float
     eer: float
+    best_impostor: float
     bits_after: dict[str, float]
     copy_gets_in: dict[str, bool]
     repeats_tripped: list[bool]
@@ -69,13 +70,14 @@ def rated(corpus: str, samples: list[Drawing], own: list[Drawing], others: list[
         return matches and not is_copy(outline(copy), outlines)
 
     rating, template = strength(read(samples)), enrol(read(samples), check=False)
-    scores = ([attempt_score(template, drawing) for drawing in side] for side in (own, others))
+    scores = [[attempt_score(template, drawing) for drawing in side] for side in (own, others)]
     outlines = [outline(d) for d in samples + own if attempt_score(template, d) > -np.inf]
     return Rated(
         corpus,
         rating.score,
         rating.bits,
         yardstick().eer(*scores),
+        max(scores[1]),
         {name: strength(read(list(map(change, samples)))).bits for name, change in CHANGES.items()},
         {name: gets_in(change(samples[-1])) for name, change in CHANGES.items()},
         [is_copy(new, outlines[:count]) for count, new in enumerate(outlines) if count],
@@ -106,8 +108,10 @@ def main() -> None:
     for score in range(5):
         rates = [account.eer for account in accounts if account.score == score]
         row(score, len(rates), f"{np.mean(rates):.2f}%")
-    bits, eers = np.array([(account.bits, account.eer) for account in accounts]).T
-    print(f"\nSpearman: {spearmanr(bits, eers)[0]:.2f}; no errors: {np.mean(eers == 0):.0%}")
+    bits, eers, impostors = np.array([(a.bits, a.eer, a.best_impostor) for a in accounts]).T
+    print(f"\nAccounts with no errors: {np.mean(eers == 0):.0%}")
+    print(f"Spearman with EER, of bits: {spearmanr(bits, eers)[0]:.2f}")
+    print(f"The same, of the best impostor's own score: {spearmanr(impostors, eers)[0]:.2f}")
 
     passing = [account for account in accounts if account.score >= 2]
     heading(

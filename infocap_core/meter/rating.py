@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations
-from statistics import median
+from statistics import fmean
 
 from infocap_core.arrays import Float32Array
 from infocap_core.meter.advice import ADVICE
@@ -15,7 +15,7 @@ from infocap_core.meter.published import published_bps
 from infocap_core.signal.movement import Movement, movements
 from infocap_core.trace import Trace, sample_list
 
-SCORE_BITS = (10, 32, 80, 120)  # the least for scores 1 to 4
+SCORE_BITS = (10, 32, 80, 128)  # the least for scores 1 to 4
 FAIR_SCORE = 2
 
 # A login must tolerate another day's drawing, however well today's samples agree.
@@ -23,7 +23,7 @@ _LEAST_ERROR = 0.07
 _USUAL_MISMATCH = 0.04
 # Warping brings even unrelated scribbles about this close, and then nothing is left to count.
 _CHANCE_MISMATCH = 0.55
-_UNREPEATABLE_MISMATCH = 0.18
+_UNREPEATABLE_MISMATCH = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def rate(samples: list[Movement], wanted: int = FAIR_SCORE) -> Strength:
     if provisional and is_jitter(samples[0]):  # A second sample would show that it never repeats.
         costs = [Cost(0.0)]
     typical = costs[(len(costs) - 1) // 2]
-    bits = median(cost.bits for cost in costs)
+    bits = fmean(cost.bits for cost in costs)
     score = bisect_right(SCORE_BITS, bits)
     unrepeatable = mismatch > _UNREPEATABLE_MISMATCH
     found = {
@@ -90,8 +90,12 @@ def rate(samples: list[Movement], wanted: int = FAIR_SCORE) -> Strength:
 
 
 def _mismatch(drawings: list[list[Float32Array]]) -> float:
-    """The median difference between two samples, finger by finger."""
-    return median(
+    """The difference between two samples, finger by finger, over the closer half of the pairs.
+
+    One odd sample in five spoils four pairs of the ten, so a median would be on the edge of a jump.
+    """
+    pairs = sorted(
         sum(map(repeat_mismatch, a, b)) / len(a) if len(a) == len(b) else _CHANCE_MISMATCH
         for a, b in combinations(drawings, 2)
     )
+    return fmean(pairs[: (len(pairs) + 1) // 2])

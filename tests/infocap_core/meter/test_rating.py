@@ -111,6 +111,12 @@ def test_bits_grow_with_length_with_steadiness_and_with_fingers_of_their_own():
     assert sloppy < usual < 0.7 * strength(samples(Writer(1, impulses=14, fingers=2))).bits
 
 
+def test_one_sloppy_sample_among_five_costs_little():
+    writer = Writer(1, impulses=14)
+    mixed = [*samples(writer, 4), *traces([writer.forge(0)])]
+    assert strength(mixed).bits == pytest.approx(strength(samples(writer)).bits, rel=0.1)
+
+
 @pytest.mark.parametrize("writer", [Writer(1), Writer(3, strokes=1), Writer(4, "leap")])
 @pytest.mark.parametrize("count", [1, 5])
 def test_rate_pace_jitter_and_pressure_buy_no_bits(writer, count):
