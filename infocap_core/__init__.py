@@ -1,7 +1,7 @@
 """Gesture matching and movement throughput. Knows nothing of HTTP, SQL or keys."""
 
 from infocap_core.errors import InfocapError
-from infocap_core.formats import read_trace
+from infocap_core.formats import Motion, comparable, read_motion, read_trace
 from infocap_core.information.throughput import Throughput, throughput
 from infocap_core.matching.enrolment import Enrolment, checked_enrolment, enrol
 from infocap_core.matching.model import LEVELS, DecisionModel, Level
@@ -19,15 +19,18 @@ __all__ = [
     "InfocapError",
     "Level",
     "Match",
+    "Motion",
     "Movement",
     "Strength",
     "Template",
     "Throughput",
     "Trace",
     "checked_enrolment",
+    "comparable",
     "enrol",
     "fingerprint",
     "is_copy",
+    "read_motion",
     "read_trace",
     "strength",
     "throughput",

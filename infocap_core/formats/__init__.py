@@ -1,15 +1,29 @@
-"""Readers that turn what devices and people save into traces. See docs/formats.md."""
+"""Readers that turn what devices and people save into traces and motions. See docs/formats.md."""
 
 from infocap_core.formats.corpus import Recording, read_corpus
 from infocap_core.formats.document import EnvelopeSchema, trace_from_document
-from infocap_core.formats.files import is_trace_file, read_table, read_trace
+from infocap_core.formats.files import read_trace
+from infocap_core.formats.motion.model import Motion, Skeleton
+from infocap_core.formats.motion.pairing import comparable
+from infocap_core.formats.motion.reading import MOTION_SUFFIXES, read_motion
 
 __all__ = [
+    "MOTION_SUFFIXES",
     "EnvelopeSchema",
+    "Motion",
     "Recording",
-    "is_trace_file",
+    "Skeleton",
+    "comparable",
     "read_corpus",
-    "read_table",
+    "read_motion",
     "read_trace",
     "trace_from_document",
 ]
+
+
+def read_table(path):  # type: ignore[no-untyped-def]
+    return read_motion(path).frames
+
+
+def is_trace_file(path):  # type: ignore[no-untyped-def]
+    return read_motion(path).origin is not None

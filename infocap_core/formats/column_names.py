@@ -25,7 +25,7 @@ _ROLES = {
     "finger": re.compile(f"(finger|pointer|contact|joint){_NUMBERED}|touchid|identifier"),
 }
 _COUNTER = re.compile(f"(frame|sample|row)s?{_NUMBERED}|unnamed0")
-_CLOCK_WORDS = {"time", "timestamp", "date", "datetime", "frame"}
+_TIME_WORDS = {"time", "timestamp", "date", "datetime", "ticks"}
 # U+FFFD stays in its word, or the micro sign of another code page would leave "s" for seconds.
 _WORD = re.compile(r"(?:[^\W_]|\ufffd)+")
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
@@ -34,30 +34,36 @@ _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 def role_of(name: str) -> str | None:
     """One of t, x, y, z, pressure, stroke and finger, or None for any other column."""
     stem = stem_of(name)
-    if not stem and ms_per_unit(name) and _words(name) != ["s"]:
+    if not stem and ms_per_unit(name) and words_of(name) != ["s"]:
         return "t"
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(stem)), None)
 
 
 def stem_of(name: str) -> str:
     """The name without its unit, case or punctuation: "Time Stamp (ms)" gives "timestamp"."""
-    return "".join(word for word in _words(name) if word not in _UNIT_WORDS)
+    return "".join(word for word in words_of(name) if word not in _UNIT_WORDS)
 
 
 def ms_per_unit(name: str) -> float | None:
     """Milliseconds in the unit of time that the name gives, if it gives one."""
-    return next((_MS_PER_UNIT[word] for word in _words(name) if word in _MS_PER_UNIT), None)
+    return next((_MS_PER_UNIT[word] for word in words_of(name) if word in _MS_PER_UNIT), None)
 
 
 def is_clock(name: str) -> bool:
     """Whether the column tells the time or counts frames."""
-    words = set(_words(name))
-    return (
-        role_of(name) == "t"
-        or _COUNTER.fullmatch(stem_of(name)) is not None
-        or (not words.isdisjoint(_CLOCK_WORDS) and words.isdisjoint("xyz"))
-    )
+    return tells_time(name) or counts_frames(name)
 
 
-def _words(name: str) -> list[str]:
+def tells_time(name: str) -> bool:
+    words = set(words_of(name))
+    return role_of(name) == "t" or bool(words & _TIME_WORDS and words.isdisjoint("xyz"))
+
+
+def counts_frames(name: str) -> bool:
+    words = set(words_of(name))
+    is_counter = _COUNTER.fullmatch(stem_of(name)) is not None
+    return is_counter or ("frame" in words and words.isdisjoint({*_TIME_WORDS, *"xyz"}))
+
+
+def words_of(name: str) -> list[str]:
     return _WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold())

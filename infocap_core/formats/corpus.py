@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
@@ -11,7 +10,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import conform, located, refusals_name
 from infocap_core.formats.document import trace_from_document
 from infocap_core.formats.json_text import decode_documents
-from infocap_core.formats.text import MIB, read_text
+from infocap_core.formats.text import MIB, as_path, decoded, read_bytes
 from infocap_core.trace import Trace
 
 MAX_CORPUS_BYTES = 256 * MIB
@@ -42,8 +41,8 @@ class _Row(msgspec.Struct):
 
 def read_corpus(path: str | PathLike[str]) -> list[Recording]:
     """The recordings of a `.jsonl` or `.jsonl.gz` file, in its order."""
-    with refusals_name(path):
-        lines = read_text(Path(path), MAX_CORPUS_BYTES).split("\n")
+    with refusals_name(file := as_path(path)):
+        lines = decoded(read_bytes(file, MAX_CORPUS_BYTES)).split("\n")
         return [
             _recording(row, path, number)
             for number, line in enumerate(lines, start=1)

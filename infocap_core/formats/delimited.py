@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from statistics import median_low
 
 import numpy as np
@@ -16,6 +16,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
 from infocap_core.formats.column_names import role_of
 from infocap_core.formats.numerals import (
+    NO_VALUE,
     NumeralError,
     looks_measured,
     looks_numeric,
@@ -45,13 +46,18 @@ class Sheet:
     def has_numbers(self, column: int) -> bool:
         return any(map(looks_measured, self.columns[column]))
 
-    def numbers(self, columns: Sequence[int]) -> FloatArray:
-        """(len(columns), rows) finite numbers, or a refusal that names the cell."""
+    def numbers(self, columns: Sequence[int], *, gaps: bool = False) -> FloatArray:
+        """(len(columns), rows) numbers, or a refusal that names the cell.
+
+        They are finite or, with `gaps`, NaN where a cell is empty or says that it has no value.
+        """
         cells = list(chain.from_iterable(self.columns[column] for column in columns))
+        if gaps:
+            cells = ["nan" if cell.strip().casefold() in NO_VALUE else cell for cell in cells]
         try:
             # Spreadsheets turn to semicolons where the comma is the decimal mark.
             numbers = np.array(parse_numerals(cells, "," if self.delimiter == ";" else "."))
-            if not (finite := np.isfinite(numbers)).all():
+            if not gaps and not (finite := np.isfinite(numbers)).all():
                 raise NumeralError(int(finite.argmin()), ambiguous=False)
         except NumeralError as error:
             position, row = divmod(error.index, len(self.lines))
@@ -75,16 +81,18 @@ class Sheet:
         return InfocapError("malformed_file", f"{where}: The cell {cause}. Mend or delete the row.")
 
 
-def parse_sheet(text: str) -> Sheet:
+def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
     """Find the delimiter and the header, and pass over titles, comments and empty rows."""
     delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(text, candidate))
-    lines, rows = _split(text, delimiter)
+    lines, rows = _split(text, delimiter, max_rows)
     start = _first_data_row(rows[:_SAMPLE_ROWS])
     body = [index for index in range(start, len(rows)) if not _is_comment(rows[index])]
-    check_count(len(body), limits.MAX_POINTS, "rows")
+    check_count(len(body), max_rows, "rows")
     data = [rows[index] for index in body]
     lines = [lines[index] for index in body]
     names = _names(rows[:start], _width(data[0]), delimiter)
+    if not any(names) and delimiter != " ":  # The first row's last cells may be gaps.
+        names = [""] * len(data[0])
     check_count(len(names) * len(data), _MAX_CELLS, "cells")
     for line, row in zip(lines, data, strict=True):
         if len(row) != len(names):
@@ -100,7 +108,7 @@ def _fitness(text: str, delimiter: str) -> tuple[int, int]:
     return sum(map(looks_numeric, cells)), -len(cells)
 
 
-def _split(text: str, delimiter: str) -> tuple[list[int], list[list[str]]]:
+def _split(text: str, delimiter: str, max_rows: int) -> tuple[list[int], list[list[str]]]:
     """The rows that hold anything, and the line on which each starts."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     lines, rows, line = [], [], 1
@@ -110,7 +118,7 @@ def _split(text: str, delimiter: str) -> tuple[list[int], list[list[str]]]:
                 lines.append(line)
                 rows.append(row)
                 check_count(len(row), _MAX_COLUMNS, "columns")
-                check_count(len(rows) - _SAMPLE_ROWS, limits.MAX_POINTS, "rows")
+                check_count(len(rows) - _SAMPLE_ROWS, max_rows, "rows")
             line = reader.line_num + 1
     except csv.Error as error:
         raise InfocapError(
@@ -150,8 +158,21 @@ def _names(above: list[list[str]], width: int, delimiter: str) -> list[str]:
         return [""] * width
     header = max(reversed(headers), key=lambda row: any(map(role_of, row)))
     units = [] if above[-1] is header or _is_comment(above[-1]) else above[-1]
+    if (row := above.index(header)) and list(map(role_of, header)).count("x") > 1:
+        header = _under_markers(above[row - 1], header)
     names = zip_longest(header, units[: len(header)], fillvalue="")
     return [f"{name.strip()} {unit.strip()}".strip() for name, unit in names]
+
+
+def _under_markers(markers: list[str], header: list[str]) -> list[str]:
+    """Vicon and DeepLabCut name each marker in a row above its x."""
+    starts = [column for column, name in enumerate(header) if role_of(name) == "x"]
+    if len(markers) <= starts[-1] or not all(markers[column].strip() for column in starts):
+        return header
+    names = header[: starts[0]]
+    for start, stop in pairwise([*starts, len(header)]):
+        names += [f"{markers[start]} {name}" if name else "" for name in header[start:stop]]
+    return names
 
 
 def _could_be_header(row: list[str], width: int, delimiter: str) -> bool:

@@ -3,18 +3,16 @@
 from os import PathLike
 from pathlib import Path
 
-from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats import lzstring
 from infocap_core.formats.checks import refusals_name
-from infocap_core.formats.csv_trace import is_trace_sheet, trace_from_sheet
+from infocap_core.formats.csv_trace import trace_from_sheet
 from infocap_core.formats.delimited import parse_sheet
 from infocap_core.formats.document import trace_from_document
 from infocap_core.formats.json_text import decode_documents, looks_like_json
 from infocap_core.formats.leapjs import decode_frames, trace_from_frames, trace_from_leapjs
 from infocap_core.formats.signature_pad import trace_from_signature_pad
-from infocap_core.formats.table import table_from_sheet
-from infocap_core.formats.text import MIB, read_text
+from infocap_core.formats.text import MIB, as_path, decoded, read_bytes
 from infocap_core.trace import Trace
 
 # A minute of one hand's LeapJS frames at 120 Hz is about 40 MiB.
@@ -23,35 +21,19 @@ MAX_FILE_BYTES = 64 * MIB
 
 def read_trace(path: str | PathLike[str]) -> Trace:
     """The gesture in a file of any format in docs/formats.md. Every refusal names the file."""
-    with refusals_name(path):
-        text = _unpacked_text(Path(path))
+    with refusals_name(file := as_path(path)):
+        text = unpacked_text(file, read_bytes(file, MAX_FILE_BYTES))
         if looks_like_json(text):
-            return _trace_from_json(text)
+            return trace_from_json(text)
         return trace_from_sheet(parse_sheet(text))
 
 
-def read_table(path: str | PathLike[str]) -> FloatArray:
-    """(frames, features) from delimited text, without its time and frame columns."""
-    with refusals_name(path):
-        text = _unpacked_text(Path(path))
-        if looks_like_json(text):
-            raise InfocapError("unknown_format", "The file is JSON, not a table of numbers.")
-        return table_from_sheet(parse_sheet(text))
-
-
-def is_trace_file(path: str | PathLike[str]) -> bool:
-    """True for a file meant for `read_trace`, False for one meant for `read_table`."""
-    with refusals_name(path):
-        text = _unpacked_text(Path(path))
-        return looks_like_json(text) or is_trace_sheet(parse_sheet(text))
-
-
-def _unpacked_text(path: Path) -> str:
-    text = read_text(path, MAX_FILE_BYTES)
+def unpacked_text(path: Path, content: bytes) -> str:
+    text = decoded(content)
     return lzstring.decompress(text, MAX_FILE_BYTES) if path.suffix.lower() == ".lz" else text
 
 
-def _trace_from_json(text: str) -> Trace:
+def trace_from_json(text: str) -> Trace:
     if frames := decode_frames(text):
         return trace_from_frames(frames)
     documents = decode_documents(text)

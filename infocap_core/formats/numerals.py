@@ -9,6 +9,12 @@ _GROUP_MARKS = "' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUO
 _NUMERAL = re.compile(rf"\s*[-+{_MINUS}]?(\.?\d([\d.,]*\d)?\.?(e[-+]?\d+)?|nan|inf)\s*", re.I)
 _QUANTITY = re.compile(rf"\s*[-+({_MINUS}]?\d[\d.,{_GROUP_MARKS}]*+\D*")
 
+# As R, databases, spreadsheets and the C and .NET runtimes write a lost value.
+NO_VALUE = frozenset(
+    {"", "-", "--", "?", "na", "n/a", "#n/a", "#nv", "null", "none", "-nan(ind)", "-1.#ind"}
+    | {"1.#qnan", "-1.#ind00", "1.#qnan0", "\N{INFINITY}", "-\N{INFINITY}"}
+)
+
 
 class NumeralError(ValueError):
     """The cell at `index` is no number or, if `ambiguous`, could be either of two."""

@@ -1,9 +1,10 @@
-"""A file's text, within a size limit."""
+"""A file's bytes and text, within a size limit."""
 
 import gzip
 import io
 import json
 import zlib
+from os import PathLike
 from pathlib import Path
 
 from infocap_core.errors import InfocapError
@@ -11,8 +12,14 @@ from infocap_core.errors import InfocapError
 MIB = 2**20
 
 
-def read_text(path: Path, max_bytes: int) -> str:
-    """The text with `\\n` line ends. A name that ends in `.gz` is unpacked on the way."""
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InfocapError("unreadable_file", f"Expected a file's path, not {type(path).__name__}.")
+    return Path(path)
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    """A name that ends in `.gz` is unpacked on the way."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as file:
@@ -21,6 +28,11 @@ def read_text(path: Path, max_bytes: int) -> str:
         cause = getattr(error, "strerror", None) or error
         raise InfocapError("unreadable_file", f"The file cannot be read: {cause}.") from None
     check_size(len(content), max_bytes)
+    return content
+
+
+def decoded(content: bytes) -> str:
+    """The text with `\\n` line ends."""
     # A stray byte in a title or a note does no harm, and in a number it is refused later.
     text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), "replace").read()
     if "\0" in text:

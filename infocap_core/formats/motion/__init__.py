@@ -1,0 +1,1 @@
+"""Any recorded movement as frames by features. See docs/formats.md."""

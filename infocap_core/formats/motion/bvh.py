@@ -1,0 +1,98 @@
+"""Biovision hierarchies."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from infocap_core.arrays import FloatArray
+from infocap_core.errors import InfocapError
+from infocap_core.extras import needs_extra
+from infocap_core.formats.motion.bounds import check_shape, stated_fps
+from infocap_core.formats.motion.kinematics import posed, turned
+from infocap_core.formats.motion.markers import coordinates, distinct
+from infocap_core.formats.motion.model import Motion
+from infocap_core.formats.motion.number_rows import number_rows
+
+_MOTION = re.compile(r"(?i)\nMOTION\s+Frames:\s*(\d{1,12})\s+Frame Time:\s*(\S+)")
+_CHANNELS = re.compile(r"CHANNELS.*")
+_CHANNEL = re.compile(r"([xyz])(position|rotation)")
+_NAME = re.compile(r"(?m)^[ \t]*(ROOT|JOINT)[ \t]+([^{\n]*[^\s{])")
+# A first step this many times the usual one of the next twenty leaves a pose that was added.
+_REST_POSE_STEPS = 5
+
+
+def motion_from_bvh(text: str) -> Motion:
+    """Each joint, and the end site of each last segment."""
+    if not (motion := _MOTION.search(text)):
+        raise InfocapError("malformed_file", "The file lacks MOTION, Frames: or Frame Time:.")
+    hierarchy = text[: motion.start()]
+    channels = [_CHANNEL.findall(line.lower()) for line in _CHANNELS.findall(hierarchy)]
+    lines = list(filter(str.strip, text[motion.end() :].split("\n")))
+    check_shape(len(lines), 3 * hierarchy.count("OFFSET"))
+    if not lines or len(lines) != int(motion[1]):
+        raise InfocapError(
+            "malformed_file", f"The file declares {motion[1]} frames, and holds {len(lines)}."
+        )
+    joints, fps = _joints(hierarchy, len(channels), motion[2])
+    values = number_rows(lines, sum(map(len, channels)), "frame", 1)
+    first = int(_starts_with_rest_pose(values, channels))
+    own = np.split(values[first:], np.cumsum(list(map(len, channels)))[:-1], axis=1)
+    offsets, turns = zip(*map(_pose, joints, channels, own), strict=True)
+    names = distinct([name for _, name in _NAME.findall(hierarchy)])
+    parents = [-1, *(int(joint.parent.name) for joint in joints[1:])]
+    tips = [np.mean([c.offset for c in j.children] or [np.zeros(3)], axis=0) for j in joints]
+    skeleton = posed(names, parents, np.array(tips), offsets, turns)
+    leaves = [index for index, tip in enumerate(tips) if index not in parents and tip.any()]
+    points = np.concatenate([skeleton.positions, skeleton.ends[:, leaves]], axis=1)
+    features = coordinates([*names, *(f"{names[leaf]}_end" for leaf in leaves)])
+    return Motion(points.reshape(len(points), -1), fps, features, skeleton, first)
+
+
+def _joints(hierarchy: str, count: int, frame_time: str) -> tuple[list[Any], float]:
+    """pybvh's joints, named by their index, and the frame rate.
+
+    It reads only a file named .bvh whose joints all have three turns and one-word names, so it
+    gets a copy of the hierarchy in that form, with one frame.
+    """
+    with needs_extra("mocap"):
+        import pybvh
+
+    indices = iter(range(len(hierarchy)))
+    plain = _NAME.sub(lambda match: f"{match[1]} {next(indices)}\n", hierarchy).replace(",", ".")
+    turns = "Xrotation Yrotation Zrotation"
+    plain = _CHANNELS.sub(f"CHANNELS 3 {turns}", plain)
+    plain = _CHANNELS.sub(f"CHANNELS 6 Xposition Yposition Zposition {turns}", plain, count=1)
+    plain += f"\nFrames: 1\nFrame Time: {frame_time.replace(',', '.')}\n{'0 ' * (3 + 3 * count)}\n"
+    with TemporaryDirectory() as folder, np.errstate(all="ignore"):
+        path = Path(folder, "hierarchy.bvh")
+        path.write_bytes(plain.encode("ascii", "replace"))
+        try:
+            bvh = pybvh.read_bvh_file(path, world_up="+y")
+        except (ValueError, IndexError, ArithmeticError, RecursionError) as error:
+            cause = re.sub(rf"(,? at line \d+)? in (file )?{re.escape(str(path))}", "", str(error))
+            raise InfocapError("malformed_file", f"The hierarchy is not valid: {cause}.") from None
+    return [node for node in bvh.nodes if not node.is_end_site()], stated_fps(1 / bvh.frame_time)
+
+
+def _starts_with_rest_pose(values: FloatArray, channels: list[list[tuple[str, str]]]) -> bool:
+    turning = [kind == "rotation" for joint in channels for _, kind in joint]
+    degrees = np.diff(values[:22, turning], axis=0)
+    steps = np.abs((degrees + 180) % 360 - 180).sum(axis=1)
+    return len(steps) > 1 and bool(steps[0] > _REST_POSE_STEPS * np.median(steps[1:]))
+
+
+def _pose(
+    joint: Any, channels: list[tuple[str, str]], values: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Position channels, where a joint has them, take the place of its offset."""
+    offset = np.tile(np.asarray(joint.offset, float), (len(values), 1))
+    turning = []
+    for column, (axis, kind) in enumerate(channels):
+        if kind == "position":
+            offset[:, "xyz".index(axis)] = values[:, column]
+        else:
+            turning.append(column)
+    return offset, turned([channels[c][0] for c in turning], np.radians(values[:, turning]))

@@ -1,0 +1,123 @@
+"""A movement from a sheet of numbers, as Kinect and mouse loggers write it."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from infocap_core.errors import InfocapError
+from infocap_core.formats.column_names import is_clock, stem_of, tells_time
+from infocap_core.formats.delimited import Sheet
+from infocap_core.formats.motion.bounds import MAX_MAGNITUDE, check_shape, stated_fps
+from infocap_core.formats.motion.model import Motion
+from infocap_core.formats.motion.table_clock import Clock, take_clock, usual_step
+from infocap_core.formats.motion.table_columns import (
+    Features,
+    is_movement,
+    named_features,
+    unnamed_features,
+)
+from infocap_core.signal import spacing
+from infocap_core.signal.published import MIN_FRAMES
+from infocap_core.signal.resampling import frame_count
+
+_NUMBER = r"(\d+(?:\.\d+)?)"
+_RATE = re.compile(
+    rf"(?im)(?:\b(?:fps|(?:frame|sampl\w+|data)?[ _]?rate|frequency)(?: ?\(hz\))?"
+    rf"|^trajectories[\W]*)[ \t:=,;\"]*{_NUMBER}|{_NUMBER} ?(?:fps|hz)\b"
+)
+_MARKER_LABEL = re.compile("(joint|marker|landmark|keypoint|bone)(name|type|id|index)?")
+# Event queues reorder by a few rows at most.
+_MAX_ROWS_BACK = 8
+
+
+def rate_in_title(title: str) -> float | None:
+    """As in "# fps: 30", "Rate,120" and "recorded at 100 Hz"."""
+    lines = re.sub("(?im)^.*(cut|filter|pass).*$", "", title)
+    match = _RATE.search(lines)
+    return stated_fps(float(match[1] or match[2])) if match else None
+
+
+def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
+    """The motion, and whether a column told the time. If none did, rows come at `fps`."""
+    columns = [
+        column
+        for column, name in enumerate(sheet.names)
+        if (is_clock(name) or is_movement(name)) and sheet.has_numbers(column)
+    ]
+    numbers = dict(zip(columns, sheet.numbers(columns, gaps=True), strict=True)) if columns else {}
+    for column, values in numbers.items():
+        values[np.isinf(values)] = np.nan
+        if (huge := np.abs(values) > MAX_MAGNITUDE**1.3).any():  # Nanoseconds since 1970 pass.
+            where = sheet.where(int(huge.argmax()), column)
+            raise InfocapError("malformed_file", f"{where}: The number is too large.")
+    label = next((c for c, n in enumerate(sheet.names) if _MARKER_LABEL.fullmatch(stem_of(n))), -1)
+    numbers.pop(label, None)
+    clock = take_clock(sheet, numbers)
+    if not numbers:
+        raise InfocapError("missing_column", "No column holds numbers other than times or frames.")
+    if any(sheet.names[column] for column in numbers):
+        features = named_features(sheet, numbers)
+    else:
+        features = unnamed_features(np.column_stack(list(numbers.values())))
+    rows = np.arange(len(features.values))
+    if label >= 0:
+        features, rows = _side_by_side(features, sheet.columns[label])
+    motion = Motion(features.values, fps, tuple(features.names), dropped=features.dropped)
+    if clock is None or len(rows) < MIN_FRAMES:
+        return motion, False
+    return _on_clock(motion, sheet, clock, rows), clock.in_seconds
+
+
+def _side_by_side(features: Features, labels: tuple[str, ...]) -> tuple[Features, np.ndarray]:
+    """From a row for each marker to a row for each frame, with the row that starts each."""
+    markers: dict[str, int] = {}
+    places, starts, in_frame = [], [0], set()
+    for row, label in enumerate(map(str.strip, labels)):
+        if (marker := markers.setdefault(label, len(markers))) in in_frame:
+            starts.append(row)
+            in_frame = set()
+        in_frame.add(marker)
+        places.append((len(starts) - 1, marker))
+    check_shape(len(starts), len(markers) * len(features.names))
+    values = np.full((len(starts), len(markers), len(features.names)), np.nan)
+    values[tuple(np.transpose(places))] = features.values
+    names = [f"{marker}.{name}" for marker in markers for name in features.names]
+    return Features(values.reshape(len(starts), -1), names), np.array(starts)
+
+
+def _on_clock(motion: Motion, sheet: Sheet, clock: Clock, rows: np.ndarray) -> Motion:
+    ticks = clock.ticks[rows]
+    name = sheet.names[clock.column]
+    if np.isnan(ticks).any():
+        where = sheet.where(int(rows[np.isnan(ticks).argmax()]), clock.column)
+        raise InfocapError("malformed_file", f"{where}: The row has no time. Mend or delete it.")
+    step = usual_step(ticks)
+    if (late := np.maximum.accumulate(ticks) - ticks > _MAX_ROWS_BACK * step).any():
+        raise InfocapError(
+            "broken_clock",
+            f"{sheet.where(int(rows[late.argmax()]), clock.column)}: Time runs backwards. "
+            "Keep one movement in a file, on one clock, with its rows from first to last.",
+        )
+    if not clock.in_seconds:
+        if tells_time(name) and step != 1:
+            raise InfocapError(
+                "ambiguous_time_unit",
+                f"The unit of time is unclear: column {name!r} moves in steps of {step:g}. "
+                "Name it t_ms, t_s, t_us or t_ns.",
+            )
+        ticks = (ticks - ticks[0]) / (step * motion.fps)
+    new = spacing.is_new(ticks, motion.frames)
+    ticks, frames = ticks[new], motion.frames[new]
+    if rate := spacing.steady_rate(ticks):
+        return replace(
+            motion, frames=frames, fps=stated_fps(rate) if clock.in_seconds else motion.fps
+        )
+    times = spacing.spread(ticks)
+    rate = stated_fps(spacing.usual_rate(times)) if clock.in_seconds else motion.fps
+    count = frame_count(times[-1] - times[0], rate)
+    check_shape(count, len(motion.features))
+    # A mouse reports nothing while it rests. A tracker that reports nothing has lost its subject.
+    rests = len(motion.features) <= 2
+    frames = frames[np.argsort(ticks, kind="stable")]
+    return replace(motion, frames=spacing.evenly(times, frames, rate, count, rests), fps=rate)

@@ -1,0 +1,129 @@
+"""The clock of a table: which column it is, its unit, and the rate that it shows."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from infocap_core.arrays import FloatArray
+from infocap_core.errors import InfocapError
+from infocap_core.formats.column_names import counts_frames, ms_per_unit, tells_time
+from infocap_core.formats.delimited import Sheet
+from infocap_core.signal.published import MIN_FRAMES
+
+# Seconds in each unit, and the usual step between rows at which that unit is believed. The
+# fourth is the tick of .NET and of the Kinect SDK. A step of 1 may count frames.
+_BELIEVABLE_STEP = {
+    1.0: (4e-4, 0.25),
+    1e-3: (1.5, 250),
+    1e-6: (400, 2.5e5),
+    1e-7: (3e5, 7e5),
+    1e-9: (9e5, 2.5e8),
+}
+_EPOCH_MS = (1e12, 1e13)
+_TIME_OF_DAY = re.compile(r"(?:(\d\d?):)?(\d\d?):(\d\d(?:[.,:]\d+)?)")
+# A clock strays from a straight line only by its rounding.
+_CLOCK_TOLERANCE_STEPS = 0.25
+# Of one step with the next. A body keeps its speed, and a clock's jitter does not last.
+_JITTER_CORRELATION, _MOVEMENT_CORRELATION = 0.3, 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """Each row's time, in seconds or else in frames, and the column that gave it."""
+
+    ticks: FloatArray
+    column: int
+    in_seconds: bool
+
+
+def take_clock(sheet: Sheet, numbers: dict[int, FloatArray]) -> Clock | None:
+    """The best of the table's clocks. All of them are taken out of `numbers`."""
+    clocks, unclear = [], []
+    for column, name in enumerate(sheet.names):
+        leads = column == next(iter(numbers), None)
+        if column not in numbers:
+            if (ticks := _times_of_day(sheet.columns[column])) is not None:
+                clocks.append(Clock(ticks, column, True))
+        elif counts_frames(name):
+            clocks.append(Clock(numbers.pop(column), column, False))
+        elif tells_time(name):
+            ticks = numbers.pop(column)
+            if seconds := (ms_per_unit(name) or 0) / 1000 or _seconds_per_unit(ticks):
+                clocks.append(Clock((ticks - ticks[0]) * seconds, column, True))
+            else:
+                unclear.append(Clock(ticks, column, False))
+        elif _ticks_evenly(numbers[column]) or (
+            leads and not name and _is_uneven_clock(numbers[column], column)
+        ):
+            ticks = numbers.pop(column)
+            seconds = _seconds_per_unit(ticks)
+            if leads:
+                clocks.append(Clock((ticks - ticks[0]) * (seconds or 1), column, bool(seconds)))
+    # A column of dates or of frame times stands still, or goes up and down.
+    running = [clock for clock in clocks + unclear if _runs(clock.ticks)]
+    return max(running, key=lambda c: (c.in_seconds, usual_step(c.ticks) > 0), default=None)
+
+
+def usual_step(ticks: FloatArray) -> float:
+    steps = np.diff(np.unique(ticks[np.isfinite(ticks)]))
+    return float(np.median(steps)) if steps.size else 0.0
+
+
+def _runs(ticks: FloatArray) -> bool:
+    steps = np.diff(ticks[np.isfinite(ticks)])
+    return bool(np.count_nonzero(steps > 0) > 3 * np.count_nonzero(steps < 0))
+
+
+def _seconds_per_unit(ticks: FloatArray) -> float | None:
+    step = usual_step(ticks)
+    if _EPOCH_MS[0] < ticks[0] < _EPOCH_MS[1] and step <= _BELIEVABLE_STEP[1e-3][1]:
+        return 1e-3
+    return next(
+        (unit for unit, (low, high) in _BELIEVABLE_STEP.items() if low <= step <= high), None
+    )
+
+
+def _times_of_day(cells: tuple[str, ...]) -> FloatArray | None:
+    """Seconds, from cells such as 2024-05-01T12:30:07.033."""
+    parts = []
+    for cell in cells:
+        if not (match := _TIME_OF_DAY.search(cell)):
+            return None
+        parts.append((match[1] or 0, match[2], re.sub("[,:]", ".", match[3])))
+    seconds = np.array(parts, float) @ [3600, 60, 1]
+    return np.asarray(np.unwrap(seconds, period=86_400 if parts[0][0] else 3600))
+
+
+def _only_rises(values: FloatArray) -> bool:
+    return bool(
+        len(values) >= MIN_FRAMES and values[-1] > values[0] and (values[1:] >= values[:-1]).all()
+    )
+
+
+def _ticks_evenly(values: FloatArray) -> bool:
+    if not _only_rises(values):
+        return False
+    line, step = np.linspace(values[0], values[-1], len(values), retstep=True)
+    return bool(np.abs(values - line).max() <= _CLOCK_TOLERANCE_STEPS * step)
+
+
+def _is_uneven_clock(values: FloatArray, column: int) -> bool:
+    """Whether a first column without a name is a clock, and not a steady walk forward."""
+    if values[0] > 1e9 and _runs(values):
+        return True
+    if not _only_rises(values):
+        return False
+    steps = np.diff(values)
+    change = steps - steps.mean()
+    correlation = change[1:] @ change[:-1] / (change @ change)
+    counts = (steps % 1 == 0).all() and (steps == 1).mean() > 0.9
+    if counts or (correlation < _JITTER_CORRELATION and _seconds_per_unit(values)):
+        return True
+    if correlation > _MOVEMENT_CORRELATION and not (steps == np.median(steps)).mean() > 0.5:
+        return False
+    raise InfocapError(
+        "ambiguous_column",
+        f"Column {column + 1} only ever rises, so it could be the time. Add a header: "
+        "name it t_s or t_ms to use it as the clock, or anything else to keep it as a feature.",
+    )

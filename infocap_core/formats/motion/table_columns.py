@@ -1,0 +1,144 @@
+"""Which columns of a table are the movement, what they are called, and where they are lost."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from infocap_core.arrays import BoolArray, FloatArray
+from infocap_core.formats.column_names import role_of, words_of
+from infocap_core.formats.delimited import Sheet
+from infocap_core.formats.motion.markers import METRES_PER_UNIT, distinct, lose_zeros
+
+_UNIT = re.compile(r"[\s_]*[(\[](\w+)[)\]]$|[\s_]+(mm|cm|m|px)$")
+_PLACE = r"(?i:pos|position|coord|coordinate|location)"
+_AXIS_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<axis>[xyzXYZ])(?P<marker>\d*)",
+        rf"(?P<marker>.*?)(?:[\W_]*{_PLACE})?[\W_]+(?P<axis>[xyzXYZ])",
+        rf"(?P<marker>.*?[a-z\d]|[A-Z]{{2,}}(?=[xyz])){_PLACE}?(?P<axis>[xyzXYZ])",
+        r"(?P<axis>[xyzXYZ])(?:[\W_]+|(?=[A-Z][a-z]))(?P<marker>.+)",
+    )
+]
+_STATE = re.compile(
+    r"(?i)[\W_]*(is[\W_]*)?(tracking[\W_]*state|tracking|tracked|state|status|conf|confidence"
+    r"|likelihood|visibility|visible|valid|validity|score|quality)$"
+)
+_UNTRACKED = {"nottracked", "untracked", "lost", "false", "no", "none"}
+_NOT_MOVEMENT = re.compile(
+    "(button|btn|click|target|trial|take|block|subject|participant|user|event|wheel)(s|ed)?\\d*"
+    "|id|pressed|down|hit|key|fps"
+)
+_UNNAMED = re.compile(r"(column|point)\d+(\.[xyz])?")
+_FLAG_VALUES = (0, 0.5, 1, 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """`values` is (rows, features), with NaN where a marker is lost."""
+
+    values: FloatArray
+    names: list[str]
+    dropped: tuple[str, ...] = ()
+
+
+def is_unnamed(feature: str) -> bool:
+    return _UNNAMED.fullmatch(feature) is not None
+
+
+def is_state(name: str) -> bool:
+    return _STATE.search(name) is not None
+
+
+def is_movement(name: str) -> bool:
+    return not (
+        is_state(name)
+        or role_of(name) in ("pressure", "stroke", "finger")
+        or any(map(_NOT_MOVEMENT.fullmatch, words_of(name)))
+    )
+
+
+def named_features(sheet: Sheet, numbers: dict[int, FloatArray]) -> Features:
+    """`numbers` holds the sheet's columns of movement."""
+    units = [_split_unit(sheet.names[column]) for column in numbers]
+    values = np.column_stack(list(numbers.values())) * [scale for _, scale in units]
+    names = [
+        name or f"column{column + 1}" for column, (name, _) in zip(numbers, units, strict=True)
+    ]
+    parts = [_split_axis(name) for name in names]
+    points: dict[str, dict[str, int]] = {}
+    for index, (marker, axis) in enumerate(parts):
+        # A repeated name is another marker, as in x,y,z,x,y,z.
+        while axis and axis in points.setdefault(marker, {}):
+            marker += "'"
+        if axis:
+            points[marker][axis] = index
+    # "index" and "thorax" end in x, but have no y beside them.
+    points = {marker: axes for marker, axes in points.items() if len(axes) > 1}
+    for marker, axes in points.items():
+        for axis, index in axes.items():
+            names[index] = f"{marker}.{axis}" if marker else axis
+        if len(axes) == 3 or len(points) > 1:  # A mouse does reach the corner of its screen.
+            lose_zeros(point := values[:, np.newaxis, list(axes.values())])
+            values[:, list(axes.values())] = point[:, 0]
+    _lose_untracked(sheet, values, points)
+    return Features(values, distinct(names))
+
+
+def unnamed_features(values: FloatArray) -> Features:
+    """Without a header, a column of only 0, 0.5, 1 and 2 is a tracking state or a button."""
+    is_flag = np.isin(values[:: len(values) // 50 + 1], _FLAG_VALUES).all(axis=0)
+    is_flag[is_flag] = np.isin(values[:, is_flag], _FLAG_VALUES).all(axis=0)
+    width = values.shape[1]
+    if width > 4 and width % 4 == 0 and is_flag[3::4].all() and values[:, 3::4].any():
+        records = values.reshape(len(values), -1, 4)
+        points = np.where(records[:, :, 3:] == 0, np.nan, records[:, :, :3])
+        lose_zeros(points)
+        names = [f"point{point + 1}.{axis}" for point in range(width // 4) for axis in "xyz"]
+        return Features(points.reshape(len(values), -1), names)
+    is_flag &= (values != values[0]).any(axis=0) & ~is_flag.all()
+    every = np.array([f"column{column + 1}" for column in range(width)])
+    values = values.compress(~is_flag, axis=1)
+    if values.shape[1] % 3 == 0:
+        moving = (values != 0).any(axis=0)
+        lose_zeros(values.reshape(len(values), -1, 3))
+        values[:, ~moving] = 0
+    return Features(values, every[~is_flag].tolist(), tuple(every[is_flag].tolist()))
+
+
+def _split_unit(name: str) -> tuple[str, float]:
+    if not (match := _UNIT.search(name)):
+        return name, 1.0
+    return name[: match.start()], METRES_PER_UNIT.get((match[1] or match[2]).lower(), 1.0)
+
+
+def _split_axis(name: str) -> tuple[str, str]:
+    if (role := role_of(name)) in ("x", "y", "z"):
+        return "", str(role)
+    match = next(filter(None, (pattern.fullmatch(name) for pattern in _AXIS_PATTERNS)), None)
+    return (match["marker"], match["axis"].lower()) if match else (name, "")
+
+
+def _lose_untracked(sheet: Sheet, values: FloatArray, points: dict[str, dict[str, int]]) -> None:
+    """A state belongs to the marker that it names. One that names none belongs to all."""
+    by_words = {"".join(words_of(marker)): axes for marker, axes in points.items()}
+    for column, name in enumerate(sheet.names):
+        if not (match := _STATE.search(name)):
+            continue
+        owner = "".join(words_of(name[: match.start()]))
+        # A bare "state" may be a button's, which is 0 while the mouse moves.
+        if not owner and values.shape[1] < 3 and match[2].lower() in ("state", "status", "score"):
+            continue
+        if owner in by_words:
+            values[np.ix_(_untracked(sheet, column), list(by_words[owner].values()))] = np.nan
+        elif owner in ("", "body", "skeleton") and match[2].lower().startswith("track"):
+            values[_untracked(sheet, column)] = np.nan
+
+
+def _untracked(sheet: Sheet, column: int) -> BoolArray:
+    if sheet.has_numbers(column):
+        return np.asarray(sheet.numbers([column], gaps=True)[0] == 0)
+    states = sheet.columns[column]
+    lost = {state for state in set(states) if "".join(words_of(state)) in _UNTRACKED}
+    return np.array([state in lost for state in states])
