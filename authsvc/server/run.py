@@ -3,37 +3,26 @@
 import fcntl
 import gc
 import logging
-import multiprocessing
 import os
-import signal
-import socket
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from granian.constants import HTTPModes, Interfaces
-from granian.http import HTTP1Settings
-from granian.server import MPServer
 from prometheus_client import CollectorRegistry, start_http_server
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from authsvc.accounts.service import Clock, Service
 from authsvc.admin import upkeep
 from authsvc.admin.opening import Location, attach, open_service
-from authsvc.server import logs, site
-from authsvc.server.uploads import GRACE_S
+from authsvc.server import chores, hosting, site
 from authsvc.web import demo
-from infocap_core import InfocapError, warm_up
+from infocap_core import warm_up
 
-SHUTDOWN_S = 20
 _SWEEP_EVERY_S = 60
-_REQUESTS_PER_WORKER = 2048
 _ALLOCATIONS_PER_COLLECTION = 50_000
-_MAX_HEADER_BYTES = 64 * 2**10
 
 _log = logging.getLogger("authsvc")
 
@@ -53,21 +42,7 @@ class Settings:
 
 def serve(settings: Settings, clock: Clock, on_start: Callable[[Service], None] | None) -> None:
     """Serve until SIGTERM or SIGINT, then finish the requests under way. Workers copy `clock`."""
-    _check_port_is_free(settings.host, settings.port)
-    server = MPServer(
-        "authsvc",
-        address=settings.host,
-        port=settings.port,
-        workers=settings.workers,
-        interface=Interfaces.ASGINL,
-        http=HTTPModes.http1,
-        http1_settings=HTTP1Settings(GRACE_S * 1000, max_buffer_size=_MAX_HEADER_BYTES),
-        websockets=False,
-        backpressure=_REQUESTS_PER_WORKER,
-        respawn_failed_workers=True,
-        workers_kill_timeout=SHUTDOWN_S,
-        log_dictconfig=logs.CONFIG,
-    )
+    server = hosting.prepare(settings.host, settings.port, settings.workers)
     service = open_service(settings.location, clock, settings.model_file)
     with closing(service.database), ExitStack() as running:
         _log.info("Preparing the kernels. The first start compiles them, which takes a while.")
@@ -82,12 +57,10 @@ def serve(settings: Settings, clock: Clock, on_start: Callable[[Service], None] 
             running.enter_context(_sweeping(demo_service, settings.audit_days))
         if on_start:
             on_start(service)
-        load = partial(_load_worker, settings, demo_location, clock)
-        server.serve(target_loader=load, wrap_loader=False)
+        hosting.serve(server, partial(_load_worker, settings, demo_location, clock))
 
 
 def _load_worker(settings: Settings, demo_location: Location | None, clock: Clock) -> site.AsgiApp:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
     _prepare_kernels()
     # Collections hold up every thread. Unchecked, one large body sets off a thousand of them,
     # some of which walk all that the numerical libraries have loaded.
@@ -109,28 +82,6 @@ def _prepare_kernels() -> None:
         warm_up()
 
 
-def _stop_with_parent() -> None:
-    """granian's workers would outlive a killed parent, and go on serving its port."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-def _check_port_is_free(host: str, port: int) -> None:
-    """granian binds with SO_REUSEPORT, so a second server would silently share the requests."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        # Bound and never listening: a client waiting for the port must not take this for us.
-        with socket.socket(family) as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            probe.bind((host, port))
-    except OSError as error:
-        raise InfocapError(
-            "cannot_listen", f"Cannot listen on {host} port {port}: {error.strerror}."
-        ) from None
-
-
 @contextmanager
 def _metrics(host: str, port: int) -> Iterator[None]:
     """Workers count into files, and this process serves their sum on a port of its own."""
@@ -144,22 +95,5 @@ def _metrics(host: str, port: int) -> Iterator[None]:
             listener.shutdown()
 
 
-@contextmanager
-def _sweeping(service: Service, audit_days: int) -> Iterator[None]:
-    stopped = threading.Event()
-
-    def sweep_until_stopped() -> None:
-        while not stopped.is_set():
-            try:
-                upkeep.sweep(service, audit_days)
-            except Exception:
-                _log.exception("The sweep failed, and will be tried again.")
-            stopped.wait(_SWEEP_EVERY_S)
-
-    sweeper = threading.Thread(target=sweep_until_stopped)
-    sweeper.start()
-    try:
-        yield
-    finally:
-        stopped.set()
-        sweeper.join()
+def _sweeping(service: Service, audit_days: int) -> AbstractContextManager[None]:
+    return chores.sweeping(partial(upkeep.sweep, service, audit_days), _SWEEP_EVERY_S)

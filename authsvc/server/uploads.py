@@ -29,37 +29,35 @@ class Allowance:
     free: int
 
 
-class Upload:
-    def __init__(self, receive: Receive, allowance: Allowance) -> None:
+class Body:
+    def __init__(self, receive: Receive) -> None:
         self._receive = receive
-        self._allowance = allowance
-        self._held = 0
         self._finished = False
 
-    async def read(self, declared: int, limit: int, admit: Callable[[], Awaitable[None]]) -> bytes:
-        """The whole body. `admit` is awaited once it proves large, and may refuse it."""
+    async def pour(
+        self,
+        declared: int,
+        limit: int,
+        longest_s: float,
+        take: Callable[[bytes, int], Awaitable[None]],
+    ) -> None:
+        """Passes each chunk to `take`, with the body's size so far, and holds none."""
         if declared > limit:
             raise _too_large(limit)
-        chunks, size = [], 0
-        started = asyncio.get_running_loop().time()
+        size, started = 0, asyncio.get_running_loop().time()
         try:
             async with asyncio.timeout(GRACE_S) as deadline:
                 async for chunk in self._chunks():
                     size += len(chunk)
                     if size > limit:
                         raise _too_large(limit)
-                    if size > SMALL_BYTES:
-                        if not self._held:
-                            await admit()
-                        self._hold(size)
-                    chunks.append(chunk)
+                    await take(chunk, size)
                     if not self._finished:
                         earned_s = GRACE_S + size / _SLOWEST_BYTES_PER_S
-                        deadline.reschedule(started + min(earned_s, _LONGEST_S))
+                        deadline.reschedule(started + min(earned_s, longest_s))
         except TimeoutError:
             self._finished = True
             raise InfocapError("body_timeout", "The body did not arrive in time.") from None
-        return b"".join(chunks)
 
     async def discard_rest(self) -> None:
         """Closing on a client that is still sending would reset it before it read the refusal."""
@@ -72,6 +70,39 @@ class Upload:
                 async for _ in self._chunks():
                     deadline.reschedule(min(end, loop.time() + _DISCARD_PAUSE_S))
 
+    async def _chunks(self) -> AsyncIterator[bytes]:
+        while not self._finished:
+            message = await self._receive()
+            self._finished = not message.get("more_body", False)
+            if message["type"] == "http.disconnect":
+                raise InfocapError(
+                    "incomplete_body", "The connection closed before the body ended."
+                )
+            yield message["body"]
+
+
+class Upload(Body):
+    """A body that is held in memory."""
+
+    def __init__(self, receive: Receive, allowance: Allowance) -> None:
+        super().__init__(receive)
+        self._allowance = allowance
+        self._held = 0
+
+    async def read(self, declared: int, limit: int, admit: Callable[[], Awaitable[None]]) -> bytes:
+        """The whole body. `admit` is awaited once it proves large, and may refuse it."""
+        chunks = []
+
+        async def keep(chunk: bytes, size: int) -> None:
+            if size > SMALL_BYTES:
+                if not self._held:
+                    await admit()
+                self._hold(size)
+            chunks.append(chunk)
+
+        await self.pour(declared, limit, _LONGEST_S, keep)
+        return b"".join(chunks)
+
     def close(self) -> None:
         """Give back the allowance."""
         self._allowance.free += self._held
@@ -82,16 +113,6 @@ class Upload:
             raise InfocapError("busy", "Too many large requests are under way. Try again shortly.")
         self._allowance.free -= size - self._held
         self._held = size
-
-    async def _chunks(self) -> AsyncIterator[bytes]:
-        while not self._finished:
-            message = await self._receive()
-            self._finished = not message.get("more_body", False)
-            if message["type"] == "http.disconnect":
-                raise InfocapError(
-                    "incomplete_body", "The connection closed before the body ended."
-                )
-            yield message["body"]
 
 
 def _too_large(limit: int) -> InfocapError:
