@@ -7,7 +7,7 @@ import click
 
 from infocap_core.cli.corpora import calibrate, evaluate
 from infocap_core.cli.gestures import convert, examples, strength, verify
-from infocap_core.cli.motion import throughput
+from infocap_core.cli.motion import diagnose, throughput
 from infocap_core.cli.recording import record
 from infocap_core.errors import InfocapError
 
@@ -31,7 +31,17 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[calibrate, convert, evaluate, examples, record, strength, throughput, verify],
+    commands=[
+        calibrate,
+        convert,
+        diagnose,
+        evaluate,
+        examples,
+        record,
+        strength,
+        throughput,
+        verify,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="infocap")

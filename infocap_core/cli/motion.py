@@ -1,64 +1,145 @@
-"""Commands on any recorded movement."""
+"""Commands on any recorded movement. They import what is slow to load only when they run."""
 
 import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import wraps
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
 import click
+import numpy as np
 
-from infocap_core.arrays import FloatArray
-from infocap_core.cli.options import FILE, json_option, naming_files
+from infocap_core import study
+from infocap_core.cli.options import FILE, json_option
+from infocap_core.cli.progress import progress
 from infocap_core.errors import InfocapError
-from infocap_core.formats import is_trace_file, read_table, read_trace
-from infocap_core.information import throughput as metric
-from infocap_core.information.paths import Method
-from infocap_core.meter.published import RATE_HZ, published_frames
-from infocap_core.signal.movement import movements
+from infocap_core.study.reports import PARTS, Part, printable
 
-_TABLE_FPS = 120.0
+
+def _settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    @click.option(
+        "--fps",
+        type=float,
+        help="The rate of a file that shows none (default 120). Other files are resampled to it "
+        "(default: their own, or 60 for gestures).",
+    )
+    @click.option(
+        "--alignment", type=click.Choice(study.ALIGNMENTS), default="ctw", show_default=True
+    )
+    @click.option(
+        "--reduction", type=click.Choice(study.REDUCTIONS), default="pca", show_default=True
+    )
+    @click.option(
+        "--cutoff",
+        type=float,
+        help="The low-pass filter's cut-off in Hz, or 0 for none. The default is 7, but none for "
+        "a table that shows no rate.",
+    )
+    @wraps(command)
+    def with_settings(fps: Any, alignment: Any, reduction: Any, cutoff: Any, **rest: Any) -> None:
+        command(settings=study.Settings(fps, alignment, reduction, cutoff), **rest)
+
+    return with_settings
+
+
+@click.command()
+@click.argument(
+    "paths", type=click.Path(exists=True, readable=False, path_type=Path), nargs=-1, required=True
+)
+@_settings_options
+@click.option(
+    "--layout",
+    type=click.Choice(study.LAYOUTS),
+    default="auto",
+    show_default=True,
+    help="auto: takes whose names differ only in a number are compared each with each. "
+    "pairs: the first with the second, the third with the fourth. "
+    "repetitions: each with each in its folder, whatever the names.",
+)
+@click.option("--by", type=click.Choice(PARTS), help="Add each one's share to the table or CSV.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@json_option
+def throughput(
+    paths: Sequence[Path],
+    settings: study.Settings,
+    layout: study.Layout,
+    by: Part | None,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    """Measure the published throughput of two recordings A B, or of the repeats in folders.
+
+    A bad file among many is named and costs no other result, and the exit status is then 2.
+    """
+    if as_csv and as_json:
+        raise click.UsageError("Choose --csv or --json.")
+    plan = study.plan(paths, layout)
+    is_pair = len(paths) == 2 and not any(path.is_dir() for path in paths)
+    outcomes = [_pair(plan, settings)] if is_pair else _many(plan, settings)
+    if as_csv:
+        click.echo(study.to_csv(outcomes, by).encode(), nl=False)
+    elif as_json:
+        click.echo(json.dumps(asdict(outcomes[0])) if is_pair else study.to_json(outcomes))
+    else:
+        from infocap_core.cli.motion_tables import print_outcomes
+
+        print_outcomes(outcomes, by)
+    if failures := [outcome for outcome in outcomes if isinstance(outcome, study.Failure)]:
+        for code, message in dict.fromkeys((each.code, each.message) for each in failures):
+            click.echo(f"Error ({code}): {printable(message)}", err=True)
+        raise InfocapError(
+            "incomplete_study", f"{len(failures)} of {len(outcomes)} have no result."
+        )
+
+
+def _pair(plan: study.Plan, settings: study.Settings) -> study.Outcome:
+    outcome = study.measure(plan.comparisons[0], settings)
+    if isinstance(outcome, study.Failure):
+        raise InfocapError(outcome.code, outcome.message)
+    return outcome
+
+
+def _many(plan: study.Plan, settings: study.Settings) -> list[study.Outcome]:
+    from infocap_core.study.running import measure_all
+
+    if unexpected := [name for name in plan.skipped if not name.lower().endswith(".asf")]:
+        more = f" and {len(unexpected) - 5} more" * (len(unexpected) > 5)
+        click.echo(printable(f"Not recordings: {', '.join(unexpected[:5])}{more}"), err=True)
+    outcomes = measure_all(plan.comparisons, settings)
+    return [*progress(outcomes, "Comparing", len(plan.comparisons)), *plan.failures]
 
 
 @click.command()
 @click.argument("a", type=FILE)
 @click.argument("b", type=FILE)
+@_settings_options
 @click.option(
-    "--fps",
-    type=click.FloatRange(1, 1000),
-    help=f"The rate of a table's rows (default {_TABLE_FPS:g}), or the rate that traces are "
-    f"resampled to (default {RATE_HZ:g}).",
+    "--output",
+    "-o",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="diagnosis",
+    show_default=True,
+    help="The folder for the pictures.",
 )
-@click.option("--alignment", type=click.Choice(get_args(Method)), default="ctw", show_default=True)
-@click.option(
-    "--reduction", type=click.Choice(get_args(metric.Reduction)), default="pca", show_default=True
-)
-@json_option
-def throughput(
-    a: Path,
-    b: Path,
-    fps: float | None,
-    alignment: Method,
-    reduction: metric.Reduction,
-    as_json: bool,
-) -> None:
-    """Measure the published throughput TP(A|B) of two traces, or two frames x features tables."""
-    first, second, fps = _frames(a, b, fps)
-    result = metric.throughput(first, second, fps, alignment, reduction)
-    if as_json:
-        figures = {"bps": result.bps, "bits": result.bits, "frames": result.frames, "fps": fps}
-        click.echo(json.dumps(figures | {"alignment": alignment, "reduction": reduction}))
-    else:
-        click.echo(f"{result.bps:.1f} bit/s over {result.frames} frames at {fps:g} Hz.")
+@click.option("--force", is_flag=True, help="Replace pictures that exist.")
+def diagnose(a: Path, b: Path, settings: study.Settings, output: Path, force: bool) -> None:
+    """Draw how well the metric suits two recordings: alignment, residuals, frame rate and noise."""
+    from infocap_core.study import diagnosis, figures
+    from infocap_core.study.recordings import opened
 
-
-def _frames(a: Path, b: Path, fps: float | None) -> tuple[FloatArray, FloatArray, float]:
-    if (are_traces := is_trace_file(a)) != is_trace_file(b):
-        raise InfocapError("invalid_option", f"Of {a} and {b}, one is a trace and one a table.")
-    if not are_traces:
-        return read_table(a), read_table(b), fps or _TABLE_FPS
-    if fps is None:
-        fps = RATE_HZ
-    if not fps >= 1:  # NaN passes click's range.
-        raise InfocapError("invalid_option", "--fps must be a number.")
-    with naming_files([a, b]):
-        first, second = movements([read_trace(a), read_trace(b)])
-    return published_frames(first, fps), published_frames(second, fps), fps
+    files = {name: output / f"{name}.png" for name in figures.DIAGNOSTICS}
+    if not force and (taken := next((file for file in files.values() if file.exists()), None)):
+        raise click.UsageError(f"{taken} exists. Choose another --output, or add --force.")
+    with opened(study.Comparison("", str(a), str(b)), settings) as motions:
+        found = diagnosis.diagnose(*motions, settings)
+    drawn = figures.figures_of(found)
+    output.mkdir(parents=True, exist_ok=True)
+    for name, figure in drawn.items():
+        figure.savefig(files[name])
+    click.echo(f"TP(A|B) is {found.bps:,.1f} bit/s at {found.fps:g} Hz.")
+    click.echo(
+        f"A's residuals have a lag-1 autocorrelation of {np.median(found.autocorrelation[1]):.2f} "
+        f"and an excess kurtosis of {found.excess_kurtosis:.1f}. The metric assumes 0 for both."
+    )
+    click.echo(f"Wrote {', '.join(file.name for file in files.values())} to {output}.")

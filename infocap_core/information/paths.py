@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +10,8 @@ from infocap_core.alignment.ctw import Search, ctw
 from infocap_core.alignment.spatial import CanonicalProjection
 from infocap_core.arrays import Float32Array, FloatArray, IntArray
 from infocap_core.errors import InfocapError
-
-Method = Literal["ctw", "dtw", "none"]
+from infocap_core.information.options import ALIGNMENTS, Method, check_choice
+from infocap_core.information.sequences import bridged
 
 _ROUNDS = 25
 # Longer pairs run their rounds on averaged frames, which keeps time and memory near linear.
@@ -23,13 +22,17 @@ def find_path(a: FloatArray, b: FloatArray, alignment: Method | ArrayLike) -> In
     """The (steps, 2) frame pairs that `alignment` names, or gives outright."""
     if not isinstance(alignment, str):
         return _checked(alignment, len(a), len(b))
-    if alignment not in get_args(Method):
-        raise InfocapError(
-            "invalid_option",
-            f"alignment must be 'ctw', 'dtw', 'none' or a path, not {alignment!r}.",
-        )
+    check_choice("alignment", alignment, ALIGNMENTS)
     if alignment == "none":
         return np.arange(min(len(a), len(b))).repeat(2).reshape(-1, 2)
+    a, b = bridged(a), bridged(b)
+    # One search serves both directions, whichever side is given first.
+    if (len(a), np.ptp(a)) > (len(b), np.ptp(b)):
+        return np.ascontiguousarray(_warp(b, a, alignment)[:, ::-1])
+    return _warp(a, b, alignment)
+
+
+def _warp(a: FloatArray, b: FloatArray, alignment: str) -> IntArray:
     coarseness = math.ceil(math.sqrt(len(a) * len(b)) / _EXHAUSTIVE_FRAMES)
     search = Search(
         rounds=_ROUNDS if alignment == "ctw" else 0,

@@ -2,45 +2,54 @@
 
 import numpy as np
 
-from infocap_core.arrays import FloatArray
+from infocap_core.arrays import BoolArray, FloatArray
+from infocap_core.kernel import kernel
 
 ORDER = 2
-EXPLAINED_VARIANCE = 0.9
 # Residuals this small, beside the feature itself, are rounding error.
 _ROUNDING = 1e-11
 
 
 def ar2_residuals(sequence: FloatArray) -> FloatArray:
-    """(frames - 2, features) residuals of AR(2) with an intercept (Modig 2016, eq. 4.26)."""
-    # The same fit on a frame and its change, which unlike two frames are far from collinear.
-    last, change = _centred(sequence[1:-1]), _centred(np.diff(sequence[:-1], axis=0))
-    floor = _ROUNDING * np.abs(sequence).max(axis=0)
-    change = _without(change, last, floor)
-    residuals = _without(_without(_centred(sequence[2:]), last, floor), change, floor)
-    return np.where(residuals.std(axis=0) > floor, residuals, 0.0)
+    """(frames - 2, features) residuals of AR(2) with an intercept (Modig 2016, eq. 4.26).
+
+    One is NaN, and no part of the fit, where its frame or either of the two before is NaN.
+    """
+    seen = ~np.isnan(sequence)
+    known = seen[2:] & seen[1:-1] & seen[:-2]
+    residuals = _fit(np.ascontiguousarray(np.where(seen, sequence, 0).T), known.T.copy()).T
+    residuals[~known] = np.nan
+    return residuals
 
 
-def principal_scores(a: FloatArray, b: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Both sides, standardised, on the fewest components of a that explain 90% of it."""
-    a, b = _standardised(a), _standardised(b)
-    variances, components = np.linalg.eigh(a.T @ a)
-    explained = variances[::-1].cumsum()
-    count = int((explained < EXPLAINED_VARIANCE * explained[-1]).sum()) + 1
-    basis = components[:, ::-1][:, :count]
-    return a @ basis, b @ basis
+@kernel
+def _fit(features: FloatArray, known: BoolArray) -> FloatArray:
+    """By Gram-Schmidt on a frame and its change, which unlike two frames are far from collinear."""
+    residuals = np.empty(known.shape)
+    terms = np.empty((4, known.shape[1]))
+    for k in range(len(features)):
+        x, floor = features[k], 0.0
+        for i in range(known.shape[1]):
+            weight = 1.0 if known[k, i] else 0.0
+            terms[0, i], terms[1, i] = weight, weight * x[i + 1]
+            terms[2, i], terms[3, i] = weight * (x[i + 1] - x[i]), weight * x[i + 2]
+            floor += (_ROUNDING * terms[3, i]) ** 2
+        for regressor in range(3):
+            power = _dot(terms[regressor], terms[regressor])
+            if power > (floor if regressor else 0.0):
+                for later in range(regressor + 1, 4):
+                    slope = _dot(terms[later], terms[regressor]) / power
+                    for i in range(known.shape[1]):
+                        terms[later, i] -= slope * terms[regressor, i]
+        real = _dot(terms[3], terms[3]) > floor
+        for i in range(known.shape[1]):
+            residuals[k, i] = terms[3, i] if real else 0.0
+    return residuals
 
 
-def _centred(columns: FloatArray) -> FloatArray:
-    return np.asarray(columns - columns.mean(axis=0))
-
-
-def _standardised(columns: FloatArray) -> FloatArray:
-    deviation = columns.std(axis=0)
-    return np.asarray(_centred(columns) / np.where(deviation > 0, deviation, 1))
-
-
-def _without(columns: FloatArray, regressors: FloatArray, floor: FloatArray) -> FloatArray:
-    """Each column less its least-squares fit on its own regressor."""
-    power = (regressors**2).mean(axis=0)
-    slope = (columns * regressors).mean(axis=0) / np.where(power > floor**2, power, np.inf)
-    return np.asarray(columns - slope * regressors)
+@kernel
+def _dot(x: FloatArray, y: FloatArray) -> float:
+    total = 0.0
+    for i in range(len(x)):
+        total += x[i] * y[i]
+    return total
