@@ -12,6 +12,25 @@ def harmonic_waves(times: FloatArray, period: float, harmonics: int) -> FloatArr
     return np.vstack([np.ones(len(times)), waves])
 
 
+def fit_harmonics(series: FloatArray, period: float, harmonics: int) -> FloatArray:
+    """(1 + 2 harmonics, coordinates) nearest to (samples, coordinates), `period` samples a cycle.
+
+    It is a least-squares fit, so the samples need not span whole cycles (eq. 2).
+    """
+    waves = harmonic_waves(np.arange(len(series), dtype=float), period, harmonics)
+    # At two samples a period the sine is zero but for rounding, which must not be inverted.
+    return np.asarray(np.linalg.pinv(waves.T, rtol=1e-9) @ series)
+
+
+def delayed(coefficients: FloatArray, phase: float) -> FloatArray:
+    """The harmonics of the same movement, `phase` radians of its cycle later (eq. 6)."""
+    turns = np.exp(-1j * phase * np.arange(1, len(coefficients) // 2 + 1))[:, np.newaxis]
+    turned = (coefficients[1::2] + 1j * coefficients[2::2]) * turns
+    result = coefficients.copy()
+    result[1::2], result[2::2] = turned.real, turned.imag
+    return result
+
+
 def open_path_waves(points: int, harmonics: int) -> FloatArray:
     """(harmonics, points) waves, from the constant up, whose coefficients' squares sum to power.
 
