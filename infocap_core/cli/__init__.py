@@ -9,6 +9,7 @@ from infocap_core.cli.corpora import calibrate, evaluate
 from infocap_core.cli.gestures import convert, examples, strength, verify
 from infocap_core.cli.motion import diagnose, throughput
 from infocap_core.cli.recording import record
+from infocap_core.cli.walkers import walkers
 from infocap_core.errors import InfocapError
 
 ERROR_EXIT = 2
@@ -41,6 +42,7 @@ class _Commands(click.Group):
         strength,
         throughput,
         verify,
+        walkers,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -1,0 +1,17 @@
+"""Walker space: Holland's (2010) norm-based model of walking people. See docs/walkers.md."""
+
+from infocap_core.walkers.animation import animate
+from infocap_core.walkers.efficiency import compare
+from infocap_core.walkers.population import read_walks
+from infocap_core.walkers.storage import load_space, save_space
+from infocap_core.walkers.walker_space import WalkerSpace, point_lights
+
+__all__ = [
+    "WalkerSpace",
+    "animate",
+    "compare",
+    "load_space",
+    "point_lights",
+    "read_walks",
+    "save_space",
+]
