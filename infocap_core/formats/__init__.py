@@ -19,11 +19,3 @@ __all__ = [
     "read_trace",
     "trace_from_document",
 ]
-
-
-def read_table(path):  # type: ignore[no-untyped-def]
-    return read_motion(path).frames
-
-
-def is_trace_file(path):  # type: ignore[no-untyped-def]
-    return read_motion(path).origin is not None

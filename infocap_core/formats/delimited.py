@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice, pairwise, zip_longest
 from statistics import median_low
 
@@ -15,6 +16,7 @@ from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
 from infocap_core.formats.column_names import role_of
+from infocap_core.formats.grid import parse_grid
 from infocap_core.formats.numerals import (
     NO_VALUE,
     NumeralError,
@@ -26,31 +28,48 @@ from infocap_core.formats.numerals import (
 _DELIMITERS = "\t;,| "
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 100_000  # under the csv module's limit for a cell
+_QUICK_CHARACTERS = 20_000  # Below this, one pass of the csv module is sooner done.
 _MAX_COLUMNS = 4096
 _MAX_CELLS = 10_000_000
 _SPREADSHEET_ERROR = re.compile("#[A-Z/0]+[!?]?")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sheet:
-    """The data by column. `names` are blank where there is no header; `lines` count from 1."""
+    """The data by column. `names` are blank where there is no header; `lines` count from 1.
+
+    `rows` makes the cells, which are seldom needed for the columns that `grid` has parsed.
+    """
 
     names: list[str]
-    columns: list[tuple[str, ...]] = field(repr=False)
-    lines: list[int] = field(repr=False)
+    lines: Sequence[int] = field(repr=False)
     delimiter: str
+    rows: Callable[[], Iterable[list[str]]] = field(repr=False)
+    grid: dict[int, FloatArray] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*self.rows(), strict=True))
 
     def is_blank(self, column: int) -> bool:
-        return not any(map(str.strip, self.columns[column]))
+        return not self.has_numbers(column) and not any(map(str.strip, self.columns[column]))
 
     def has_numbers(self, column: int) -> bool:
-        return any(map(looks_measured, self.columns[column]))
+        if column not in self.grid:
+            return any(map(looks_measured, self.columns[column]))
+        return not np.isnan(self.grid[column]).all() or looks_numeric(
+            next(iter(self.rows()))[column]
+        )
 
     def numbers(self, columns: Sequence[int], *, gaps: bool = False) -> FloatArray:
         """(len(columns), rows) numbers, or a refusal that names the cell.
 
         They are finite or, with `gaps`, NaN where a cell is empty or says that it has no value.
         """
+        if self.grid.keys() >= set(columns):
+            numbers = np.array([self.grid[column] for column in columns])
+            if gaps or np.isfinite(numbers).all():
+                return numbers
         cells = list(chain.from_iterable(self.columns[column] for column in columns))
         if gaps:
             cells = ["nan" if cell.strip().casefold() in NO_VALUE else cell for cell in cells]
@@ -84,6 +103,35 @@ class Sheet:
 def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
     """Find the delimiter and the header, and pass over titles, comments and empty rows."""
     delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(text, candidate))
+    if len(text) > _QUICK_CHARACTERS and (sheet := _regular_sheet(text, delimiter, max_rows)):
+        return sheet
+    return _any_sheet(text, delimiter, max_rows)
+
+
+def _regular_sheet(text: str, delimiter: str, max_rows: int) -> Sheet | None:
+    """The first rows show the layout. None if the rest do not all keep to it."""
+    every = text.rstrip("\n").split("\n", max_rows + _SAMPLE_ROWS)
+    if "\n" in every[-1]:
+        return None
+    try:
+        head = _any_sheet("\n".join(every[:_SAMPLE_ROWS]), delimiter, max_rows)
+    except InfocapError:
+        return None
+    first, width = head.lines[0], len(head.names)
+    body = every[first - 1 :]
+    check_count(len(body) * width, _MAX_CELLS, "cells")
+    sample = next(iter(head.rows()))
+    numeric = [column for column, cell in enumerate(sample) if not cell or looks_numeric(cell)]
+    if len(body) > max_rows or not (grid := parse_grid(body, delimiter, width, numeric)):
+        return None
+
+    def rows() -> Iterable[list[str]]:
+        return (line.split(delimiter.strip(" ") or None) for line in body)
+
+    return Sheet(head.names, range(first, first + len(body)), delimiter, rows, grid)
+
+
+def _any_sheet(text: str, delimiter: str, max_rows: int) -> Sheet:
     lines, rows = _split(text, delimiter, max_rows)
     start = _first_data_row(rows[:_SAMPLE_ROWS])
     body = [index for index in range(start, len(rows)) if not _is_comment(rows[index])]
@@ -97,7 +145,7 @@ def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
     for line, row in zip(lines, data, strict=True):
         if len(row) != len(names):
             _fit(row, len(names), line, delimiter)
-    return Sheet(names, list(zip(*data, strict=True)), lines, delimiter)
+    return Sheet(names, lines, delimiter, lambda: data)
 
 
 def _fitness(text: str, delimiter: str) -> tuple[int, int]:

@@ -5,12 +5,18 @@ import numpy as np
 from infocap_core.arrays import BoolArray, FloatArray, IntArray
 
 # Ten frames at 120 Hz. Across a longer gap a spline swings wide.
-LONG_GAP_S = 10 / 120
+_LONG_GAP_S = 10 / 120
 
 
 def runs(flags: BoolArray) -> IntArray:
     """(runs, 2): the start and the stop of each stretch of true flags."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def in_long_gap(lost: BoolArray, fps: float) -> BoolArray:
+    lengths, long = np.diff(runs(lost))[:, 0], lost.copy()
+    long[lost] = np.repeat(lengths / fps >= _LONG_GAP_S, lengths)
+    return long
 
 
 def filled(frames: FloatArray, fps: float) -> FloatArray:
@@ -21,21 +27,19 @@ def filled(frames: FloatArray, fps: float) -> FloatArray:
     from scipy.interpolate import CubicSpline  # Slow to import, and no login needs it.
 
     result = frames.copy()
-    for columns in _lost_together(missing):
+    for columns in lost_together(missing):
         lost = missing[:, columns[0]]
         seen, unseen = np.flatnonzero(~lost), np.flatnonzero(lost)
         values = frames[np.ix_(seen, columns)]
         for column, known in zip(columns, values.T, strict=True):
             result[unseen, column] = np.interp(unseen, seen, known)
-        lengths = np.diff(runs(lost))[:, 0]
-        is_short = np.repeat(lengths / fps < LONG_GAP_S, lengths)
-        short = unseen[is_short & (unseen > seen[0]) & (unseen < seen[-1])]
+        short = unseen[~in_long_gap(lost, fps)[unseen] & (unseen > seen[0]) & (unseen < seen[-1])]
         if short.size:
             result[np.ix_(short, columns)] = CubicSpline(seen, values)(short)
     return result
 
 
-def _lost_together(missing: BoolArray) -> list[list[int]]:
+def lost_together(missing: BoolArray) -> list[list[int]]:
     """The columns that have gaps, grouped by their gaps: a marker's axes share one spline."""
     groups: dict[bytes, list[int]] = {}
     for column in np.flatnonzero(missing.any(axis=0)).tolist():

@@ -7,6 +7,8 @@ from infocap_core.signal.gaps import filled
 
 # A step this many times the usual one has lost rows, or is a rest.
 _HOLE_STEPS = 1.75
+_ROUNDING_STEPS = 0.01
+_ROWS_TO_JUDGE = 2000
 
 
 def is_new(ticks: FloatArray, rows: FloatArray) -> BoolArray:
@@ -17,8 +19,8 @@ def is_new(ticks: FloatArray, rows: FloatArray) -> BoolArray:
     return new
 
 
-def steady_rate(ticks: FloatArray) -> float | None:
-    """Rows a tick, if the rows are evenly spaced but for the clock's rounding and jitter."""
+def steady_rate(ticks: FloatArray, rows: FloatArray) -> float | None:
+    """Rows a second, if the rows are evenly spaced but for the clock's rounding and jitter."""
     count, steps = len(ticks), np.diff(ticks)
     step, start = np.polyfit(np.arange(count), ticks - ticks[0], 1)
     strays = np.abs(ticks - ticks[0] - start - step * np.arange(count))
@@ -26,10 +28,20 @@ def steady_rate(ticks: FloatArray) -> float | None:
     tick = max(step, float(np.median(steps[steps > 0])))
     if strays.max() > 0.6 * tick or (steps.min() > 0 and steps.max() > _HOLE_STEPS * tick):
         return None
+    if steps.min() > 0 and strays.max() > _ROUNDING_STEPS * step and _keeps_time(steps, rows):
+        return None
     # A whole rate stands if it is no further from the clock than the clock is from itself.
     whole = round(1 / step)
     drift = abs(1 / max(whole, 1) - step) * count
     return float(whole if whole and drift <= strays.max() + 1e-6 * step * count else 1 / step)
+
+
+def _keeps_time(steps: FloatArray, rows: FloatArray) -> bool:
+    """Whether the movement is clearly smoother on the clock's times: then it was sampled unevenly."""
+    moves = np.diff(rows[:_ROWS_TO_JUDGE], axis=0)
+    speeds = moves / steps[: len(moves), np.newaxis]
+    rough = [np.nansum(np.abs(np.diff(v, axis=0))) for v in (speeds, moves / steps.mean())]
+    return bool(rough[0] < 0.9 * rough[1])
 
 
 def spread(ticks: FloatArray) -> FloatArray:
@@ -43,9 +55,11 @@ def spread(ticks: FloatArray) -> FloatArray:
 
 
 def usual_rate(times: FloatArray) -> float:
-    """Rows a tick, between the holes."""
+    """Whole rows a second, had none been lost."""
     steps = np.diff(times)
-    return float(1 / steps[steps <= _HOLE_STEPS * np.quantile(steps, 0.75)].mean())
+    usual = steps[steps <= _HOLE_STEPS * np.quantile(steps, 0.75)].mean()
+    rows = np.maximum((steps / usual).round(), 1)
+    return float(round(rows[rows <= 3].sum() / steps[rows <= 3].sum()))
 
 
 def evenly(times: FloatArray, rows: FloatArray, rate: float, count: int, rests: bool) -> FloatArray:

@@ -14,6 +14,7 @@ from infocap_core.formats.motion.model import Motion
 from infocap_core.formats.motion.number_rows import number_rows
 
 _FRAME_NUMBER = re.compile(r"\n[ \t]*(\d{1,9})[ \t]*(?=\n)")
+_LINE = re.compile(r"\n[ \t]*([^\s#]+)[ \t]+(\S.*)")
 _RATE = re.compile(r"(?im)^:samples-per-second\s+(\d+\.?\d*)")
 
 
@@ -47,7 +48,9 @@ def _values(numbers: list[int], frames: list[str], rig: Rig) -> dict[str, FloatA
     widths = {bone.name: len(bone.channels) for bone in rig.bones if bone.channels}
     lines: dict[str, list[str]] = {name: [] for name in widths}
     for number, frame in zip(numbers, frames, strict=True):
-        found = dict(_LINE.findall(frame))
+        found = dict(pairs := _LINE.findall(frame))
+        if len(found) < len(pairs):
+            raise InfocapError("malformed_file", f"Frame {number} gives a bone twice.")
         if found.keys() != widths.keys():
             odd = min(found.keys() ^ widths.keys())
             if number == numbers[0]:
@@ -61,9 +64,6 @@ def _values(numbers: list[int], frames: list[str], rig: Rig) -> dict[str, FloatA
         name: number_rows(lines[name], width, f"bone {name!r}, frame", numbers[0])
         for name, width in widths.items()
     }
-
-
-_LINE = re.compile(r"\n[ \t]*([^\s#]+)[ \t]+(\S.*)")
 
 
 def _pose(

@@ -8,7 +8,7 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.motion.bounds import check_shape
+from infocap_core.formats.motion.bounds import MAX_MAGNITUDE, check_shape
 from infocap_core.formats.motion.kinematics import turned
 from infocap_core.formats.motion.markers import METRES_PER_UNIT
 
@@ -48,8 +48,8 @@ def find_asf(amc: Path) -> Path:
     starts = [stem for stem in found if re.match(rf"{re.escape(stem)}(?![^\W_])", name)]
     if starts:
         return found[max(starts, key=len)]
-    if len(found) == 1 and not _names_another_subject(*found, name):
-        return next(iter(found.values()))
+    if len(found) == 1 and not _names_another_subject(min(found), name):
+        return found[min(found)]
     advice = "Name its skeleton, or put it beside the file, as 05.asf beside 05_09.amc."
     if len(found) > 1:
         raise InfocapError(
@@ -82,6 +82,8 @@ def _rig(sections: dict[str, str]) -> Rig:
     units, root = _fields(sections.get("units", "")), _fields(sections["root"])
     # Lengths are in inches, multiplied by the file's own factor.
     metres = METRES_PER_UNIT["in"] / float(units.get("length", ["1"])[0])
+    if not 0 < metres < MAX_MAGNITUDE:
+        raise ValueError
     radians = 1.0 if units.get("angle", ["deg"])[0].lower().startswith("rad") else np.pi / 180
     blocks = re.split(r"(?im)^[ \t]*begin\b", sections["bonedata"])[1:]
     check_shape(1, 3 * len(blocks))
@@ -96,6 +98,8 @@ def _rig(sections: dict[str, str]) -> Rig:
         name, parent_index = pending.pop()
         fields = unplaced.pop(name)
         tip = np.array(fields["direction"], float).reshape(3) * float(fields["length"][0]) * metres
+        if not np.abs(tip).max() <= MAX_MAGNITUDE:
+            raise ValueError
         axes, channels = _axes(fields["axis"], radians), _channels(fields.get("dof", []))
         pending += [(child, len(bones)) for child in reversed(children.get(name, []))]
         bones.append(Bone(name, parent_index, tip, axes, channels))
@@ -111,7 +115,7 @@ def _fields(block: str) -> _Fields:
 def _axes(words: list[str], radians_per_unit: float) -> FloatArray:
     """The angles are about x, y and z, and the last word gives the order in which they act."""
     *angles, order = words
-    about = dict(zip("xyz", map(float, angles), strict=True))
+    about = dict(zip("xyz", np.asarray_chkfinite(angles, float), strict=True))
     last_first = order.lower()[::-1]
     radians = np.array([[about[axis] for axis in last_first]]) * radians_per_unit
     return np.asarray(turned(last_first, radians)[0])

@@ -2,14 +2,17 @@
 
 from numbers import Real
 
+import numpy as np
+
+from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 
 MAX_FRAMES = 200_000
 MAX_FEATURES = 4096
 MAX_VALUES = 10_000_000
 MIN_FPS, MAX_FPS = 1, 10_000
-# Far past any unit of length, and small enough that squares and their sums stay finite.
-MAX_MAGNITUDE = 1e15
+# Holds nanoseconds since 1970, and is small enough that squares and their sums stay finite.
+MAX_MAGNITUDE = 1e20
 
 
 def check_shape(frames: int, features: int) -> None:
@@ -36,3 +39,11 @@ def stated_fps(fps: float) -> float:
             f"The file gives {fps:g} frames a second, which is not from {MIN_FPS} to {MAX_FPS:,}.",
         )
     return fps
+
+
+def in_range(values: FloatArray) -> FloatArray:
+    """With NaN for infinity, which some trackers write for a lost point."""
+    values = np.where(np.isinf(values), np.nan, values)
+    if (np.abs(values) > MAX_MAGNITUDE).any():
+        raise InfocapError("malformed_file", f"A number is larger than {MAX_MAGNITUDE:g}.")
+    return values

@@ -10,7 +10,7 @@ import numpy as np
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.extras import needs_extra
-from infocap_core.formats.motion.bounds import check_shape, stated_fps
+from infocap_core.formats.motion.bounds import MAX_MAGNITUDE, check_shape, stated_fps
 from infocap_core.formats.motion.kinematics import posed, turned
 from infocap_core.formats.motion.markers import coordinates, distinct
 from infocap_core.formats.motion.model import Motion
@@ -20,8 +20,8 @@ _MOTION = re.compile(r"(?i)\nMOTION\s+Frames:\s*(\d{1,12})\s+Frame Time:\s*(\S+)
 _CHANNELS = re.compile(r"CHANNELS.*")
 _CHANNEL = re.compile(r"([xyz])(position|rotation)")
 _NAME = re.compile(r"(?m)^[ \t]*(ROOT|JOINT)[ \t]+([^{\n]*[^\s{])")
-# A first step this many times the usual one of the next twenty leaves a pose that was added.
-_REST_POSE_STEPS = 5
+# A step this many times the usual one of the opening frames is no movement.
+_LEAP_STEPS, _OPENING_FRAMES = 4, 24
 
 
 def motion_from_bvh(text: str) -> Motion:
@@ -38,7 +38,7 @@ def motion_from_bvh(text: str) -> Motion:
         )
     joints, fps = _joints(hierarchy, len(channels), motion[2])
     values = number_rows(lines, sum(map(len, channels)), "frame", 1)
-    first = int(_starts_with_rest_pose(values, channels))
+    first = _added_frames(values, channels)
     own = np.split(values[first:], np.cumsum(list(map(len, channels)))[:-1], axis=1)
     offsets, turns = zip(*map(_pose, joints, channels, own), strict=True)
     names = distinct([name for _, name in _NAME.findall(hierarchy)])
@@ -74,14 +74,18 @@ def _joints(hierarchy: str, count: int, frame_time: str) -> tuple[list[Any], flo
         except (ValueError, IndexError, ArithmeticError, RecursionError) as error:
             cause = re.sub(rf"(,? at line \d+)? in (file )?{re.escape(str(path))}", "", str(error))
             raise InfocapError("malformed_file", f"The hierarchy is not valid: {cause}.") from None
+    if not np.abs([node.offset for node in bvh.nodes]).max() <= MAX_MAGNITUDE:
+        raise InfocapError("malformed_file", "An OFFSET is not a finite number.")
     return [node for node in bvh.nodes if not node.is_end_site()], stated_fps(1 / bvh.frame_time)
 
 
-def _starts_with_rest_pose(values: FloatArray, channels: list[list[tuple[str, str]]]) -> bool:
-    turning = [kind == "rotation" for joint in channels for _, kind in joint]
-    degrees = np.diff(values[:22, turning], axis=0)
-    steps = np.abs((degrees + 180) % 360 - 180).sum(axis=1)
-    return len(steps) > 1 and bool(steps[0] > _REST_POSE_STEPS * np.median(steps[1:]))
+def _added_frames(values: FloatArray, channels: list[list[tuple[str, str]]]) -> int:
+    """Converters put a rest pose first, and some blend it into the movement over a few frames."""
+    degrees = values[:_OPENING_FRAMES, [kind == "rotation" for own in channels for _, kind in own]]
+    if len(degrees) < 3 or degrees[0, :3].any():  # At rest, the root is not turned at all.
+        return 0
+    steps = np.abs((np.diff(degrees, axis=0) + 180) % 360 - 180).sum(axis=1)
+    return int((steps > _LEAP_STEPS * np.median(steps[1:])).argmin())
 
 
 def _pose(

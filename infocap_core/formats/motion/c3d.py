@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
+from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.extras import needs_extra
-from infocap_core.formats.motion.bounds import stated_fps
+from infocap_core.formats.motion.bounds import in_range, stated_fps
+from infocap_core.formats.motion.c3d_layout import Parameter, plain_pieces, point_parameters
 from infocap_core.formats.motion.markers import METRES_PER_UNIT, coordinates, distinct, lose_zeros
 from infocap_core.formats.motion.model import Motion
 
@@ -20,45 +21,48 @@ _NOT_A_MARKER = re.compile(r".*(Angles?|Force|Moment|Power|GRF)|CentreOfMass.*|\
 _BONE_POINTS = "OALP"
 
 
-def is_c3d(content: bytes) -> bool:
-    return len(content) > 512 and content[1] == 0x50 and b"\0" in content[:24] and content[0] > 0
-
-
 def motion_from_c3d(content: bytes) -> Motion:
+    group = point_parameters(content)
+    pieces, rates = zip(*map(_decoded, plain_pieces(content, group)), strict=True)
+    points = np.concatenate(pieces)
+    labels = _texts(group, "LABELS")[: points.shape[1]]
+    labels += [f"point{index + 1}" for index in range(len(labels), points.shape[1])]
+    outputs = _outputs(group, set(labels))
+    kept = [index for index, label in enumerate(labels) if label not in outputs]
+    if not kept:
+        raise InfocapError("missing_column", "The C3D file has no labelled markers.")
+    unit = "".join(_texts(group, "UNITS")[:1]).lower()
+    points = in_range(points.take(kept, axis=1)) * METRES_PER_UNIT.get(unit, 1.0)
+    lose_zeros(points)
+    features = coordinates(distinct([labels[index] for index in kept]))
+    # The rate is stored in single precision.
+    return Motion(points.reshape(len(points), -1), stated_fps(round(rates[0], 3)), features)
+
+
+def _decoded(piece: bytes) -> tuple[FloatArray, float]:
+    """(frames, points, 3) with NaN where a point is not seen, and the frame rate."""
     with needs_extra("mocap"):
         import ezc3d
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "points.c3d")
-        path.write_bytes(content)
+        path.write_bytes(piece)
         try:
             c3d = ezc3d.c3d(str(path))
         except (OSError, ValueError, RuntimeError, IndexError) as error:
             raise InfocapError("malformed_file", f"The C3D file is damaged: {error}") from None
-    point = c3d["parameters"]["POINT"]
-    points = c3d["data"]["points"][:3].T
-    labels = _texts(point, "LABELS")[: points.shape[1]]
-    labels += [f"point{index + 1}" for index in range(len(labels), points.shape[1])]
-    outputs = {label for name in _OUTPUT_LISTS for label in _texts(point, name)}
+    return c3d["data"]["points"][:3].T, c3d["header"]["points"]["frame_rate"]
+
+
+def _outputs(group: dict[str, Parameter], labels: set[str]) -> set[str]:
+    outputs = {label for name in _OUTPUT_LISTS for label in _texts(group, name)}
     for stem in {label[:-1] for label in labels}:
-        if set(bone := [stem + axis for axis in _BONE_POINTS]) <= set(labels):
-            outputs.update(bone)
-    kept = [
-        index
-        for index, label in enumerate(labels)
-        if label not in outputs and not _NOT_A_MARKER.fullmatch(label.rpartition(":")[2])
-    ]
-    if not kept:
-        raise InfocapError("missing_column", "The C3D file has no labelled markers.")
-    unit = "".join(_texts(point, "UNITS")[:1]).lower()
-    points = np.ascontiguousarray(points[:, kept]) * METRES_PER_UNIT.get(unit, 1.0)
-    lose_zeros(points)
-    features = coordinates(distinct([labels[index] for index in kept]))
-    fps = stated_fps(c3d["header"]["points"]["frame_rate"])
-    return Motion(points.reshape(len(points), -1), fps, features)
+        if (bone := {stem + axis for axis in _BONE_POINTS}) <= labels:
+            outputs |= bone
+    return outputs | {name for name in labels if _NOT_A_MARKER.fullmatch(name.rpartition(":")[2])}
 
 
-def _texts(group: Any, name: str) -> list[str]:
+def _texts(group: dict[str, Parameter], name: str) -> list[str]:
     """A list of over 255 goes on in NAME2, NAME3 and so on."""
-    parts = [group[key]["value"] for key in group if re.fullmatch(rf"{name}\d?", key)]
-    return [str(text).strip().encode(errors="replace").decode() for part in parts for text in part]
+    keys = sorted(key for key in group if re.fullmatch(rf"{name}\d?", key))
+    return [text for key in keys for text in group[key].texts]

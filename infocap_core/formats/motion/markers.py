@@ -31,7 +31,7 @@ def distinct(labels: Sequence[str]) -> list[str]:
 
 def lose_zeros(points: FloatArray) -> None:
     """Set to NaN, in (frames, points, axes), the zeros that trackers write for a lost point."""
-    at_origin = ~points.any(axis=2)
+    at_origin = np.count_nonzero(points, axis=2) == 0
     for point in np.flatnonzero(at_origin.any(axis=0)):
         path, zero = points[:, point], at_origin[:, point]
         steps = np.linalg.norm(np.diff(path, axis=0), axis=1)

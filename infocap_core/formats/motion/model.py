@@ -32,7 +32,7 @@ class Skeleton:
     @property
     def ends(self) -> FloatArray:
         """(frames, segments, 3): each segment's far end, in the world."""
-        return self.positions + np.asarray(np.einsum("fsij,sj->fsi", self.rotations, self.tips))
+        return np.asarray(self.positions + np.einsum("fsij,sj->fsi", self.rotations, self.tips))
 
     def _resampled(self, fps: float, new_fps: float) -> "Skeleton":
         # Interpolated matrices are not quite rotations. These are the nearest that are.
@@ -45,8 +45,8 @@ class Skeleton:
 class Motion:
     """`frames` is (frames, features), evenly spaced, in metres where the file gives units.
 
-    `first_frame` counts the file's frames that were cut from the start, and `dropped` names the
-    features that were left out.
+    `first_frame` counts the file's frames that were cut from the start, `dropped` names the
+    features that were left out, and `cutoff_hz` is that of the low-pass filter, if there was one.
     """
 
     frames: FloatArray = field(repr=False)
@@ -55,8 +55,9 @@ class Motion:
     skeleton: Skeleton | None = field(default=None, repr=False)
     first_frame: int = 0
     dropped: tuple[str, ...] = ()
-    # A trace and its cutoff, for `comparable`. `replace` leaves it behind with the old frames.
-    origin: tuple[Trace, float | None] | None = field(default=None, init=False, repr=False)
+    cutoff_hz: float | None = None
+    # For `comparable`. `replace` leaves it behind, with the frames that it gave.
+    trace: Trace | None = field(default=None, init=False, repr=False)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.frames, dtype, copy=copy)

@@ -12,8 +12,8 @@ from infocap_core.formats.motion.traces import motions_from_traces
 def comparable(a: Motion, b: Motion, fps: float | None = None) -> tuple[Motion, Motion]:
     """Both with the features that they share, in `a`'s order, at `fps` or else the lower rate."""
     fps = min(a.fps, b.fps) if fps is None else checked_hz(fps, "fps")
-    if a.origin and b.origin:
-        a, b = motions_from_traces([a.origin, b.origin], fps)
+    if a.trace and b.trace:
+        a, b = motions_from_traces([a.trace, b.trace], fps, [a.cutoff_hz, b.cutoff_hz])
         if a.features != b.features:
             raise _mismatch(f"The gestures use {len(a.markers)} and {len(b.markers)} fingers.")
         return a, b

@@ -5,12 +5,11 @@ from itertools import compress
 
 import numpy as np
 
-from infocap_core.arrays import BoolArray
+from infocap_core.arrays import BoolArray, FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.motion.bounds import MAX_MAGNITUDE
 from infocap_core.formats.motion.model import Motion
 from infocap_core.signal.filters import butterworth
-from infocap_core.signal.gaps import filled, runs
+from infocap_core.signal.gaps import filled, in_long_gap, lost_together, runs
 from infocap_core.signal.published import MIN_FRAMES
 
 # The thesis gives no figures for "a couple" of components, or for "extensive" loss.
@@ -22,37 +21,58 @@ _MAX_BLACKOUT_S = 0.5
 _PAD_PERIODS = 3
 
 
-def prepared(motion: Motion, cutoff_hz: float | None, fill_gaps: bool) -> Motion:
+def prepared(motion: Motion, fps: float | None, cutoff_hz: float | None, fill_gaps: bool) -> Motion:
+    _check_length(motion)
+    if np.isnan(motion.frames).any():
+        motion = _usable(motion, fill_gaps)
+    if cutoff_hz and cutoff_hz >= motion.fps / 2:  # The file holds nothing that fast.
+        cutoff_hz = None
+    whole = filled(motion.frames, motion.fps)
+    frames = _low_passed(whole, motion.fps, cutoff_hz)
+    if not fill_gaps:
+        missing = np.isnan(motion.frames)
+        # The line across a long gap would bend the frames that were seen on either side of it.
+        for columns in lost_together(missing):
+            for start, stop in runs(~in_long_gap(missing[:, columns[0]], motion.fps)):
+                stretch = whole[start:stop, columns]
+                frames[start:stop, columns] = _low_passed(stretch, motion.fps, cutoff_hz)
+        frames = np.where(missing, np.nan, frames)
+    motion = replace(motion, frames=np.ascontiguousarray(frames), cutoff_hz=cutoff_hz)
+    motion = motion.resampled(fps or motion.fps)
+    _check_length(motion)
+    return motion
+
+
+def _check_length(motion: Motion) -> None:
     if len(motion) < MIN_FRAMES:
         raise InfocapError(
-            "motion_too_short", f"There are {len(motion)} frames, and {MIN_FRAMES} are needed."
+            "motion_too_short",
+            f"There are {len(motion)} frames at {motion.fps:g} Hz, and {MIN_FRAMES} are needed.",
         )
-    if not np.isfinite(motion.frames).all():
-        motion = _usable(motion, fill_gaps)
-    if max(np.nanmax(motion.frames), -np.nanmin(motion.frames)) > MAX_MAGNITUDE:
-        raise InfocapError("malformed_file", f"A number is larger than {MAX_MAGNITUDE:g}.")
-    frames = filled(motion.frames, motion.fps)
-    if cutoff_hz is not None:
-        pad_frames = round(_PAD_PERIODS * motion.fps / cutoff_hz)
-        # Filtering the departure from the first frame keeps a constant exactly constant.
-        frames = frames[0] + butterworth(frames - frames[0], cutoff_hz, motion.fps, pad_frames)
-    if not fill_gaps:
-        frames = np.where(np.isnan(motion.frames), np.nan, frames)
-    return replace(motion, frames=np.ascontiguousarray(frames))
+
+
+def _low_passed(frames: FloatArray, fps: float, cutoff_hz: float | None) -> FloatArray:
+    if cutoff_hz is None:
+        return frames
+    # Filtering the departure from the first frame keeps a constant exactly constant.
+    departure = butterworth(
+        frames - frames[0], cutoff_hz, fps, round(_PAD_PERIODS * fps / cutoff_hz)
+    )
+    return np.asarray(frames[0] + departure)
 
 
 def _usable(motion: Motion, fill_gaps: bool) -> Motion:
     """Without the markers that are seldom seen, and without the ends that lack any other."""
-    finite = np.isfinite(motion.frames)
-    seen = np.column_stack([finite[:, columns].all(axis=1) for columns in motion.markers.values()])
-    worn = np.count_nonzero(seen.any(axis=0))
+    known = ~np.isnan(motion.frames)
+    seen = np.column_stack([known[:, columns].all(axis=1) for columns in motion.markers.values()])
+    worn = int(seen.any(axis=0).sum())
     in_view = _span(2 * seen.sum(axis=1) >= max(worn, 1))
     kept = 2 * seen[in_view].sum(axis=0) >= in_view.stop - in_view.start
     if not kept.any() or worn - kept.sum() > _few(worn):
         raise _too_much(f"{worn - kept.sum()} of {worn} markers are lost for most of the time")
     rows = in_view
     if fill_gaps:
-        rows = _span(seen[:, kept].all(axis=1))
+        rows = _span(seen[:, kept].sum(axis=1) == kept.sum())
         if 3 * (rows.stop - rows.start) < in_view.stop - in_view.start:
             raise _too_much("over two thirds of the frames would be cut from the ends")
         _check_fillable(~seen[rows, kept], rows.start, motion.fps)
@@ -61,7 +81,7 @@ def _usable(motion: Motion, fill_gaps: bool) -> Motion:
         columns[indices] = True
     return replace(
         motion,
-        frames=np.where(finite, motion.frames, np.nan)[rows, columns],
+        frames=motion.frames[rows, columns],
         features=tuple(compress(motion.features, columns)),
         first_frame=motion.first_frame + rows.start,
         dropped=(*motion.dropped, *compress(motion.features, ~columns)),

@@ -1,7 +1,6 @@
 """Tells the formats of movements apart by their content, and prepares what each reader gives."""
 
 import re
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -10,20 +9,22 @@ from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import refusals_name
 from infocap_core.formats.column_names import role_of
 from infocap_core.formats.csv_trace import is_trace_sheet, trace_from_sheet
-from infocap_core.formats.delimited import parse_sheet
+from infocap_core.formats.delimited import Sheet, parse_sheet
 from infocap_core.formats.files import MAX_FILE_BYTES, trace_from_json, unpacked_text
 from infocap_core.formats.json_text import looks_like_json
 from infocap_core.formats.motion.amc import motion_from_amc
 from infocap_core.formats.motion.asf import Rig, find_asf, parse_asf
 from infocap_core.formats.motion.bounds import MAX_FRAMES, checked_hz
 from infocap_core.formats.motion.bvh import motion_from_bvh
-from infocap_core.formats.motion.c3d import is_c3d, motion_from_c3d
+from infocap_core.formats.motion.c3d import motion_from_c3d
+from infocap_core.formats.motion.c3d_layout import is_c3d
 from infocap_core.formats.motion.model import Motion
 from infocap_core.formats.motion.preparation import prepared
 from infocap_core.formats.motion.table import motion_from_sheet, rate_in_title
 from infocap_core.formats.motion.traces import motions_from_traces
 from infocap_core.formats.motion.trc import motion_from_trc
 from infocap_core.formats.text import MIB, as_path, decoded, read_bytes
+from infocap_core.signal.movement import movements
 from infocap_core.signal.published import CUTOFF_HZ, RATE_HZ
 from infocap_core.trace import Trace
 
@@ -46,7 +47,7 @@ MOTION_SUFFIXES = frozenset(
 )
 _ASSUMED_FPS = 120.0
 _SIGNATURES = {
-    "bvh": r"\A\s*(#.*\s*)*HIERARCHY\s+ROOT",
+    "bvh": r"^[ \t]*HIERARCHY\s+ROOT",
     "trc": r"\A\W*PathFileType|^DataRate\W+CameraRate",
     "asf": r"^[ \t]*:(bonedata|root)\b",
     "amc": r"^:(fully-specified|degrees|radians)|^[ \t]*\d+[ \t]*\n[ \t]*root[ \t]",
@@ -71,45 +72,55 @@ def read_motion(
     fps = None if fps is None else checked_hz(fps, "fps")
     is_auto = isinstance(cutoff_hz, str) and cutoff_hz == "auto"
     cutoff = (
-        None if cutoff_hz is None else checked_hz(CUTOFF_HZ if is_auto else cutoff_hz, "cutoff_hz")
+        CUTOFF_HZ if is_auto else None if cutoff_hz is None else checked_hz(cutoff_hz, "cutoff_hz")
     )
     with refusals_name(file := as_path(path)):
-        content = read_bytes(file, MAX_FILE_BYTES)
-        if is_c3d(content):
-            motion = motion_from_c3d(content)
-        else:
-            text = unpacked_text(file, content)
-            del content
-            head = text[:_SIGNATURE_CHARACTERS]
-            if looks_like_json(text):
-                return _gesture(trace_from_json(text), fps, cutoff)
-            match next((k for k, s in _SIGNATURES.items() if re.search(f"(?im){s}", head)), None):
-                case "bvh":
-                    motion = motion_from_bvh(text)
-                case "trc":
-                    motion = motion_from_trc(text)
-                case "amc":
-                    motion = motion_from_amc(text, _rig(file, skeleton), fps or _ASSUMED_FPS)
-                case "asf":
-                    raise InfocapError("unknown_format", "This is a skeleton. Give its AMC file.")
-                case _:
-                    sheet = parse_sheet(text, MAX_FRAMES)
-                    if is_trace_sheet(sheet):
-                        if {"pressure", "stroke"} & set(map(role_of, sheet.names)):
-                            return _gesture(trace_from_sheet(sheet), fps, cutoff)
-                        # A mouse's log has the same columns, and none of a gesture's limits.
-                        with suppress(InfocapError):
-                            return _gesture(trace_from_sheet(sheet), fps, cutoff)
-                    rate = rate_in_title("\n".join(head.split("\n")[: sheet.lines[0] - 1]))
-                    motion, is_timed = motion_from_sheet(sheet, rate or fps or _ASSUMED_FPS)
-                    if is_auto and not (is_timed or rate):
-                        cutoff = None
-        motion = prepared(motion, cutoff, fill_gaps)
-        return motion.resampled(fps or motion.fps)
+        recording, has_rate = _recording(file, skeleton, fps or _ASSUMED_FPS)
+        if isinstance(recording, Trace):
+            return motions_from_traces([recording], fps or RATE_HZ, [cutoff])[0]
+        return prepared(recording, fps, None if is_auto and not has_rate else cutoff, fill_gaps)
 
 
-def _gesture(trace: Trace, fps: float | None, cutoff_hz: float | None) -> Motion:
-    return motions_from_traces([(trace, cutoff_hz)], fps or RATE_HZ)[0]
+def _recording(
+    file: Path, skeleton: str | PathLike[str] | None, assumed_fps: float
+) -> tuple[Motion | Trace, bool]:
+    """The file as it was recorded, and whether its rate is known."""
+    content = read_bytes(file, MAX_FILE_BYTES)
+    if is_c3d(content):
+        return motion_from_c3d(content), True
+    text = unpacked_text(file, content)
+    del content
+    if looks_like_json(text):
+        return trace_from_json(text), True
+    head = text[:_SIGNATURE_CHARACTERS]
+    match next((kind for kind, sign in _SIGNATURES.items() if re.search(f"(?im){sign}", head)), ""):
+        case "bvh":
+            return motion_from_bvh(text), True
+        case "trc":
+            return motion_from_trc(text), True
+        case "amc":
+            return motion_from_amc(text, _rig(file, skeleton), assumed_fps), True
+        case "asf":
+            raise InfocapError("unknown_format", "This is a skeleton. Give its AMC file.")
+    sheet = parse_sheet(text, MAX_FRAMES)
+    if trace := _gesture(sheet):
+        return trace, True
+    rate = rate_in_title("\n".join(head.split("\n")[: sheet.lines[0] - 1]))
+    motion, is_timed = motion_from_sheet(sheet, rate or assumed_fps)
+    return motion, is_timed or bool(rate)
+
+
+def _gesture(sheet: Sheet) -> Trace | None:
+    """A log of a mouse or of joints may have a gesture's columns, and break a gesture's rules."""
+    if not is_trace_sheet(sheet):
+        return None
+    if not {"pressure", "stroke"}.isdisjoint(map(role_of, sheet.names)):
+        return trace_from_sheet(sheet)
+    try:
+        movements([trace := trace_from_sheet(sheet)])
+    except InfocapError:
+        return None
+    return trace
 
 
 def _rig(amc: Path, skeleton: str | PathLike[str] | None) -> Rig:

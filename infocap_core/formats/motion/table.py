@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from infocap_core.arrays import IntArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.column_names import is_clock, stem_of, tells_time
 from infocap_core.formats.delimited import Sheet
-from infocap_core.formats.motion.bounds import MAX_MAGNITUDE, check_shape, stated_fps
+from infocap_core.formats.motion.bounds import check_shape, in_range, stated_fps
 from infocap_core.formats.motion.model import Motion
 from infocap_core.formats.motion.table_clock import Clock, take_clock, usual_step
 from infocap_core.formats.motion.table_columns import (
@@ -45,12 +46,8 @@ def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
         for column, name in enumerate(sheet.names)
         if (is_clock(name) or is_movement(name)) and sheet.has_numbers(column)
     ]
-    numbers = dict(zip(columns, sheet.numbers(columns, gaps=True), strict=True)) if columns else {}
-    for column, values in numbers.items():
-        values[np.isinf(values)] = np.nan
-        if (huge := np.abs(values) > MAX_MAGNITUDE**1.3).any():  # Nanoseconds since 1970 pass.
-            where = sheet.where(int(huge.argmax()), column)
-            raise InfocapError("malformed_file", f"{where}: The number is too large.")
+    values = in_range(sheet.numbers(columns, gaps=True)) if columns else np.empty(0)
+    numbers = dict(zip(columns, values, strict=True))
     label = next((c for c, n in enumerate(sheet.names) if _MARKER_LABEL.fullmatch(stem_of(n))), -1)
     numbers.pop(label, None)
     clock = take_clock(sheet, numbers)
@@ -69,10 +66,11 @@ def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
     return _on_clock(motion, sheet, clock, rows), clock.in_seconds
 
 
-def _side_by_side(features: Features, labels: tuple[str, ...]) -> tuple[Features, np.ndarray]:
+def _side_by_side(features: Features, labels: tuple[str, ...]) -> tuple[Features, IntArray]:
     """From a row for each marker to a row for each frame, with the row that starts each."""
     markers: dict[str, int] = {}
-    places, starts, in_frame = [], [0], set()
+    in_frame: set[int] = set()
+    places, starts = [], [0]
     for row, label in enumerate(map(str.strip, labels)):
         if (marker := markers.setdefault(label, len(markers))) in in_frame:
             starts.append(row)
@@ -86,7 +84,7 @@ def _side_by_side(features: Features, labels: tuple[str, ...]) -> tuple[Features
     return Features(values.reshape(len(starts), -1), names), np.array(starts)
 
 
-def _on_clock(motion: Motion, sheet: Sheet, clock: Clock, rows: np.ndarray) -> Motion:
+def _on_clock(motion: Motion, sheet: Sheet, clock: Clock, rows: IntArray) -> Motion:
     ticks = clock.ticks[rows]
     name = sheet.names[clock.column]
     if np.isnan(ticks).any():
@@ -108,8 +106,8 @@ def _on_clock(motion: Motion, sheet: Sheet, clock: Clock, rows: np.ndarray) -> M
             )
         ticks = (ticks - ticks[0]) / (step * motion.fps)
     new = spacing.is_new(ticks, motion.frames)
-    ticks, frames = ticks[new], motion.frames[new]
-    if rate := spacing.steady_rate(ticks):
+    ticks, frames = (ticks, motion.frames) if new.all() else (ticks[new], motion.frames[new])
+    if rate := spacing.steady_rate(ticks, frames):
         return replace(
             motion, frames=frames, fps=stated_fps(rate) if clock.in_seconds else motion.fps
         )

@@ -7,8 +7,9 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.column_names import counts_frames, ms_per_unit, tells_time
+from infocap_core.formats.column_names import counts_frames, is_clock, ms_per_unit
 from infocap_core.formats.delimited import Sheet
+from infocap_core.formats.motion.table_columns import is_coordinate
 from infocap_core.signal.published import MIN_FRAMES
 
 # Seconds in each unit, and the usual step between rows at which that unit is believed. The
@@ -39,30 +40,29 @@ class Clock:
 
 def take_clock(sheet: Sheet, numbers: dict[int, FloatArray]) -> Clock | None:
     """The best of the table's clocks. All of them are taken out of `numbers`."""
-    clocks, unclear = [], []
+    clocks = []
     for column, name in enumerate(sheet.names):
-        leads = column == next(iter(numbers), None)
         if column not in numbers:
-            if (ticks := _times_of_day(sheet.columns[column])) is not None:
-                clocks.append(Clock(ticks, column, True))
-        elif counts_frames(name):
-            clocks.append(Clock(numbers.pop(column), column, False))
-        elif tells_time(name):
-            ticks = numbers.pop(column)
-            if seconds := (ms_per_unit(name) or 0) / 1000 or _seconds_per_unit(ticks):
-                clocks.append(Clock((ticks - ticks[0]) * seconds, column, True))
-            else:
-                unclear.append(Clock(ticks, column, False))
-        elif _ticks_evenly(numbers[column]) or (
-            leads and not name and _is_uneven_clock(numbers[column], column)
+            if (
+                column not in sheet.grid
+                and (day := _times_of_day(sheet.columns[column])) is not None
+            ):
+                clocks.append(Clock(day, column, True))
+            continue
+        ticks, leads = numbers[column], column == next(iter(numbers))
+        if (
+            is_clock(name)
+            or (not is_coordinate(name) and _ticks_evenly(ticks))
+            or (leads and not name and _is_uneven_clock(ticks, column))
         ):
-            ticks = numbers.pop(column)
-            seconds = _seconds_per_unit(ticks)
-            if leads:
-                clocks.append(Clock((ticks - ticks[0]) * (seconds or 1), column, bool(seconds)))
+            del numbers[column]
+            stated = (ms_per_unit(name) or 0) / 1000
+            seconds = None if counts_frames(name) else stated or _seconds_per_unit(ticks)
+            elapsed = (ticks - np.nan_to_num(ticks[0])) * (seconds or 1)
+            clocks.append(Clock(elapsed, column, bool(seconds)))
     # A column of dates or of frame times stands still, or goes up and down.
-    running = [clock for clock in clocks + unclear if _runs(clock.ticks)]
-    return max(running, key=lambda c: (c.in_seconds, usual_step(c.ticks) > 0), default=None)
+    running = [clock for clock in clocks if _runs(clock.ticks)]
+    return max(running, key=lambda clock: clock.in_seconds, default=None)
 
 
 def usual_step(ticks: FloatArray) -> float:

@@ -47,13 +47,13 @@ def is_unnamed(feature: str) -> bool:
     return _UNNAMED.fullmatch(feature) is not None
 
 
-def is_state(name: str) -> bool:
-    return _STATE.search(name) is not None
+def is_coordinate(name: str) -> bool:
+    return bool(_split_axis(_split_unit(name)[0])[1])
 
 
 def is_movement(name: str) -> bool:
     return not (
-        is_state(name)
+        _STATE.search(name)
         or role_of(name) in ("pressure", "stroke", "finger")
         or any(map(_NOT_MOVEMENT.fullmatch, words_of(name)))
     )
@@ -88,7 +88,7 @@ def named_features(sheet: Sheet, numbers: dict[int, FloatArray]) -> Features:
 
 def unnamed_features(values: FloatArray) -> Features:
     """Without a header, a column of only 0, 0.5, 1 and 2 is a tracking state or a button."""
-    is_flag = np.isin(values[:: len(values) // 50 + 1], _FLAG_VALUES).all(axis=0)
+    is_flag = np.isin(values[0], _FLAG_VALUES)
     is_flag[is_flag] = np.isin(values[:, is_flag], _FLAG_VALUES).all(axis=0)
     width = values.shape[1]
     if width > 4 and width % 4 == 0 and is_flag[3::4].all() and values[:, 3::4].any():
@@ -131,7 +131,8 @@ def _lose_untracked(sheet: Sheet, values: FloatArray, points: dict[str, dict[str
         if not owner and values.shape[1] < 3 and match[2].lower() in ("state", "status", "score"):
             continue
         if owner in by_words:
-            values[np.ix_(_untracked(sheet, column), list(by_words[owner].values()))] = np.nan
+            for index in by_words[owner].values():
+                values[_untracked(sheet, column), index] = np.nan
         elif owner in ("", "body", "skeleton") and match[2].lower().startswith("track"):
             values[_untracked(sheet, column)] = np.nan
 

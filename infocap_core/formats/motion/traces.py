@@ -11,19 +11,21 @@ from infocap_core.signal.published import published_frames
 from infocap_core.trace import AXES, Trace
 
 
-def motions_from_traces(origins: Sequence[tuple[Trace, float | None]], fps: float) -> list[Motion]:
-    """Traces, each with its cutoff, as samples of one gesture: their fingers are in one order."""
+def motions_from_traces(
+    traces: Sequence[Trace], fps: float, cutoffs_hz: Sequence[float | None]
+) -> list[Motion]:
+    """As samples of one gesture: their fingers are in one order."""
     try:
-        samples = movements([trace for trace, _ in origins])
+        samples = movements(traces)
     except InfocapError as error:  # The caller knows the files, which a sample's index does not.
         raise InfocapError(error.code, str(error).partition(": ")[2]) from None
     motions = []
-    for movement, origin in zip(samples, origins, strict=True):
+    for trace, movement, cutoff_hz in zip(traces, samples, cutoffs_hz, strict=True):
         axes = tuple(AXES[movement.sensor])
         fingers = [f"finger{number + 1}" for number in range(movement.fingers)]
         features = coordinates(fingers, axes) if len(fingers) > 1 else axes
         check_shape(round(movement.duration_ms * fps / 1000), len(features))
-        motion = Motion(published_frames(movement, fps, origin[1]), fps, features)
-        object.__setattr__(motion, "origin", origin)
-        motions.append(motion)
+        frames = published_frames(movement, fps, cutoff_hz)
+        motions.append(Motion(frames, fps, features, cutoff_hz=cutoff_hz))
+        object.__setattr__(motions[-1], "trace", trace)
     return motions

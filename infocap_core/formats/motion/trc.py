@@ -12,14 +12,16 @@ from infocap_core.formats.motion.model import Motion
 from infocap_core.formats.motion.number_rows import number_rows
 
 _HEADER = re.compile(
-    r"(?im)^\W*(?P<keys>DataRate.*)\n\s*(?P<values>.*)\n\W*"
-    r"Frame#?\"?(?P<delimiter>[\t,; ])\W*Time\"?(?P<markers>.*)\n"
+    r"(?im)^[ \t]*(?P<keys>DataRate.*)\n\W*+(?P<values>.*)\n\W*+"
+    r"Frame#?(?P<delimiter>[\t,; ])\W*Time(?P<markers>.*)\n"
 )
+_MAX_HEADER_CHARACTERS = 200_000
 _DATA_ROW = re.compile(r"\s*\d")
 
 
 def motion_from_trc(text: str) -> Motion:
-    if not (header := _HEADER.search(text[:1_000_000].replace('"', ""))):
+    text = text.replace('"', "")  # as a spreadsheet adds them
+    if not (header := _HEADER.search(text, 0, _MAX_HEADER_CHARACTERS)):
         raise InfocapError("malformed_file", "The header lacks its DataRate or its Frame# line.")
     delimiter = header["delimiter"]
     keys, values, labels = (
@@ -30,7 +32,7 @@ def motion_from_trc(text: str) -> Motion:
         fps = float(settings["datarate"].replace(",", "."))
     except (KeyError, ValueError):
         raise InfocapError("malformed_file", "The header's DataRate is not a number.") from None
-    lines = list(filter(_DATA_ROW.match, text.replace('"', "")[header.end() :].split("\n")))
+    lines = list(filter(_DATA_ROW.match, text[header.end() :].split("\n")))
     check_shape(len(lines), 3 * len(labels))
     if not lines or not labels:
         raise InfocapError("malformed_file", "The file has no markers, or no frames.")
@@ -54,6 +56,9 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _spaced(line: str, delimiter: str, width: int) -> str:
     """The first `width` cells. Markers without a name may follow, and gaps at the end be cut."""
+    line = line.rstrip()
+    if line.count("\t") == width - 1 and "\t\t" not in line and " \t" not in line:
+        return line
     cells = line.split() if delimiter == " " else line.split(delimiter, width)
     cells = [cell.strip() or "nan" for cell in cells[:width]]
     return " ".join(cells) + " nan" * (width - len(cells))

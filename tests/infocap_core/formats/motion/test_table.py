@@ -1,0 +1,221 @@
+import numpy as np
+import pytest
+
+from infocap_core import read_motion
+from tests.infocap_core.formats.samples import refusal
+from tests.support.motions import MARKERS, Walk, kinect_log
+
+FEATURES = np.random.default_rng(0).normal(0, 50, (30, 3)).round(2)
+JITTERY = 33 * np.arange(30) + np.random.default_rng(1).integers(-9, 9, 30)
+WALK = Walk(480)
+
+
+def read_table(path, **options):
+    return read_motion(path, cutoff_hz=None, **options)
+
+
+def body(template):
+    return "".join(
+        template.format(*row, frame=frame, even=round(frame / 120, 3), uneven=JITTERY[frame]) + "\n"
+        for frame, row in enumerate(FEATURES)
+    )
+
+
+SAVED = {
+    "bare": body("{},{},{}"),
+    "numpy": "# the left leg, walking slowly\n" + body("{:.18e} {:.18e} {:.18e}"),
+    "aligned": "   hip   knee  ankle\n" + body("{:9} {:9} {:9} "),
+    "decimal commas": "a;b;c\n" + body("{};{};{}").replace(".", ","),
+    "title without header": "Walk\nRate,120\n" + body("{},{},{}"),
+    "pandas": ",0,1,2\n" + body("{frame},{},{},{}"),
+    "pandas without index": "0,1,2\n" + body("{},{},{}"),
+    "named clocks": "Frame#\tthumb\tindex\tring\tTime\n" + body("{frame}\t{}\t{}\t{}\t{uneven}"),
+    "row of units": "time,a,b,c\nms,deg,deg,deg\n" + body("{uneven},{},{},{}"),
+    "unnamed clocks": body("{frame},{even},{},{},{}"),
+    "clock in another language": "Zeit,a,b,c\n" + body("{even},{},{},{}"),
+    "jittery unnamed clock": body("{uneven} {} {} {}"),
+    "not movement": "a,b,c,Button,TrackingId,target_x,p\n" + body("{},{},{},1,72,{uneven},0.5"),
+    "labels": "take,a,b,c\n" + body("take 1,{},{},{}"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_gives_its_features_and_never_its_clock(save, name):
+    np.testing.assert_array_equal(read_table(save(SAVED[name])), FEATURES)
+
+
+def test_one_column_is_one_feature(save):
+    np.testing.assert_array_equal(read_table(save("angle\n" + body("{}"))), FEATURES[:, :1])
+
+
+def test_a_rising_column_is_a_feature_once_it_is_named(save):
+    table = read_table(save("forward,a\n" + body("{uneven},{}")))
+    np.testing.assert_array_equal(table.frames[:, 0], JITTERY)
+
+
+REFUSED = {
+    "time or feature": (
+        "".join(f"{10 * t},{t % 7}\n" for t in JITTERY),
+        "ambiguous_column",
+        "Column 1 only ever rises",
+    ),
+    "only a clock": ("time\n" + body("{uneven}"), "missing_column", "other than times"),
+    "too short": ("1,2\n3,4\n", "motion_too_short", "2 frames"),
+    "huge": ("a,b\n" + body("{},{}e300"), "malformed_file", "larger than"),
+    "clock reset": ("ms,a\n" + 2 * body("{uneven},{}"), "broken_clock", "line 32, column 'ms'"),
+    "unclear unit": ("time,a\n" + body("{frame}e9,{}"), "ambiguous_time_unit", "'time'"),
+    "a long wait": ("ms,a\n" + body("{uneven},{}") + "3e10,1\n", "motion_too_large", "frames"),
+    "gap between spaces": ("1 2 3\n4   6\n", "malformed_file", "line 2: The row has 2"),
+    "units in cells": ("a,b\n" + body("{},{} mm"), "malformed_file", "line 2, column 'b'"),
+    "bare decimal commas": ("a,b\n1,5,2,5\n", "malformed_file", "line 2: The row has 4"),
+    "too wide": ("1," * 5000, "trace_too_large", "columns"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_refusal_names_its_cause(save, name):
+    content, code, cause = REFUSED[name]
+    error = refusal(read_table, save(content))
+    assert error.code == code
+    assert cause in str(error)
+
+
+@pytest.mark.parametrize(
+    ("header", "clock", "fps"),
+    [
+        ("time", lambda n: f"{n / 120:.3f}", 120),
+        ("Time (ms)", lambda n: n * 1000 // 60, 60),
+        ("t", lambda n: f"{n / 29.97:.6f}", 29.97),
+        ("timestamp", lambda n: 1_700_000_000_000 + n, 1000),
+        ("RelativeTime", lambda n: 5e10 + round(n * 1e7 / 30), 30),
+        ("ms", lambda n: int(n * 10 // 15.625 * 15.625), 100),
+        (
+            "when",
+            lambda n: f"2024-05-01 23:59:{58 + n / 25:06.3f}".replace("23:59:6", "00:00:0"),
+            25,
+        ),
+        ("# fps: 30\nframe", lambda n: n, 30),
+        ("frame", lambda n: n, 120),
+    ],
+)
+def test_the_rate_is_the_one_that_the_file_shows(save, header, clock, fps):
+    rows = "".join(f"{clock(n)},{n % 7},{n % 5}\n" for n in range(200))
+    motion = read_table(save(f"{header},a,b\n{rows}"))
+    assert (motion.shape, motion.fps) == ((200, 2), pytest.approx(fps, 1e-6))
+
+
+def test_fps_resamples_a_table_with_a_clock_and_describes_one_without(save):
+    assert len(read_table(save(SAVED["unnamed clocks"]), fps=60)) == 15
+    assert len(read_table(save(SAVED["bare"]), fps=60)) == 30
+
+
+def test_only_a_table_that_shows_its_rate_is_filtered_unasked(save):
+    np.testing.assert_array_equal(read_motion(save(SAVED["bare"])), FEATURES)
+    np.testing.assert_allclose(
+        read_motion(save(SAVED["unnamed clocks"])), read_motion(save(SAVED["bare"]), cutoff_hz=7)
+    )
+
+
+def test_a_smooth_walk_forward_is_no_clock(save):
+    text = "".join(f"{z} {y}\n" for _, y, z in WALK.points[:, 3])
+    np.testing.assert_array_equal(read_table(save(text)), WALK.points[:, 3, :0:-1])
+
+
+def test_a_kinect_log_with_lost_joints_and_frames_gives_the_walk(save):
+    rng = np.random.default_rng(0)
+    rows = 4 * np.arange(120) + np.r_[0, rng.integers(0, 2, 119)]
+    rows = np.sort(np.r_[np.delete(rows, [30, 71, 72]), rows[[9, 50]]])
+    points = WALK.points[rows]
+    points[40:42, 7] = np.nan
+    motion = read_table(save(kinect_log(points, 1.7e12 + 1000 * WALK.t[rows])))
+    assert (list(motion.markers), motion.fps) == (MARKERS, pytest.approx(30, 0.01))
+    t = np.arange(len(motion)) / motion.fps
+    expected = np.column_stack([np.interp(t, WALK.t, feature) for feature in WALK.frames.T])
+    np.testing.assert_allclose(motion, expected, atol=0.012)
+
+
+HEAD, HAND = WALK.points[:40, 3], WALK.points[:40, -1]
+LOGS = {
+    "state": ("HeadX,HeadY,HeadZ,HeadState,", "{},{},{},2,", "9,9,9,0,"),
+    "worded state": (
+        "Head.X,Head.Y,Head.Z,Head.TrackingState,",
+        "{},{},{},Inferred,",
+        "9,9,9,NotTracked,",
+    ),
+    "confidence": ("x_Head,y_Head,z_Head,Head_conf,", "{},{},{},0.5,", "9,9,9,0,"),
+    "zeros": ("Head Position X,Head Position Y,Head Position Z,", "{},{},{},", "0,0,0,"),
+    "millimetres": ("Head x (mm),Head y (mm),Head z (mm),", "{}e3,{}e3,{}e3,", ",,,"),
+    "words for nothing": ("Head_x,Head_y,Head_z,", "{},{},{},", "NaN,NA,-Infinity,"),
+    "two rows of names": ("Head,,,Hand,,\nX,Y,Z,", "{},{},{},", ",,,"),
+}
+
+
+def head_and_hand(seen, lost, end=""):
+    return "".join(
+        (lost if n in (5, 6) else seen.format(*head)) + "{},{},{}".format(*hand) + end + "\n"
+        for n, (head, hand) in enumerate(zip(HEAD, HAND, strict=True))
+    )
+
+
+def assert_head_is_lost(motion):
+    expected = np.hstack([HEAD, HAND])
+    expected[5:7, :3] = np.nan
+    np.testing.assert_allclose(motion, expected)
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_each_way_to_log_a_lost_joint_is_a_gap(save, name):
+    header, seen, lost = LOGS[name]
+    header += "X,Y,Z\n" if "\n" in header else "Hand_x,Hand_y,Hand_z\n"
+    motion = read_table(save(header + head_and_hand(seen, lost)), fill_gaps=False)
+    assert motion.markers == {"Head": [0, 1, 2], "Hand": [3, 4, 5]}
+    assert_head_is_lost(motion)
+
+
+@pytest.mark.parametrize("form", [("{},{},{},2,", "9,9,9,0,", ",2"), ("{},{},{},", "0,0,0,")])
+def test_lost_joints_are_found_without_a_header(save, form):
+    assert_head_is_lost(read_table(save(head_and_hand(*form).replace(",", " ")), fill_gaps=False))
+
+
+def test_a_row_for_each_joint_becomes_a_row_for_each_frame(save):
+    rows = "".join(
+        "{},{},{},{},{},{}\n".format(
+            20 * n, joint, *points[n], 0 if joint == "Head" and n in (5, 6) else 2
+        )
+        for n in range(40)
+        for joint, points in (("Head", HEAD), ("Hand", HAND))
+    )
+    motion = read_table(save("time,joint,x,y,z,state\n" + rows), fill_gaps=False)
+    assert (list(motion.markers), motion.fps) == (["Head", "Hand"], 50)
+    assert_head_is_lost(motion)
+
+
+@pytest.mark.parametrize(("columns", "rest_ms"), [("t,x,y,button", 2000), ("t,x,y", 70_000)])
+def test_a_mouse_that_reports_nothing_stands_still(save, columns, rest_ms):
+    button = ",0" * ("button" in columns)
+    rows = "".join(f"{10 * n + rest_ms * (n >= 50)},{3 * n},{n % 9}{button}\n" for n in range(100))
+    motion = read_table(save(f"{columns}\n{rows}"))
+    assert (motion.features, motion.fps) == (("x", "y"), pytest.approx(100))
+    x = np.r_[0:150:3, [147] * (rest_ms // 10), 150:300:3]
+    np.testing.assert_allclose(motion.frames[:, 0], x, atol=1e-6)
+
+
+@pytest.mark.parametrize("sampled_late", [True, False])
+def test_jitter_is_followed_only_where_the_movement_has_it_too(save, sampled_late):
+    even = np.arange(200) / 50
+    logged = even + np.r_[0, np.random.default_rng(0).uniform(-0.005, 0.005, 199)]
+    angles = np.sin(3 * (logged if sampled_late else even))
+    motion = read_table(save("t_s,a\n" + "".join(map("{},{}\n".format, logged, angles))))
+    np.testing.assert_allclose(motion.frames[:, 0], np.sin(3 * even[: len(motion)]), atol=5e-4)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t ")
+@pytest.mark.parametrize("odd_row", ["", "\n", "# a note\n"])
+def test_a_long_log_reads_alike_with_and_without_an_odd_row(save, delimiter, odd_row):
+    points = WALK.points[:120, :6].copy()
+    points[70:72, [0, -1]] = np.nan
+    rows = [",".join(map(str, row)) + "\n" for row in points.reshape(120, -1)]
+    text = "".join([*rows[:90], odd_row, *rows[90:]]).replace(",", delimiter)
+    text = text if delimiter == " " else text.replace("nan", "")
+    motion = read_table(save(text.replace(".", ",") if delimiter == ";" else text), fill_gaps=False)
+    np.testing.assert_array_equal(motion, points.reshape(120, -1))
