@@ -12,6 +12,7 @@ import numpy as np
 from infocap_core.arrays import FloatArray
 from infocap_core.cli.options import FILE, json_option
 from infocap_core.errors import InfocapError
+from infocap_core.space.perception import LEVELS, MAX_ANGLE_DEG
 
 if TYPE_CHECKING:
     from infocap_core.walkers import WalkerSpace
@@ -181,7 +182,7 @@ def caricature(
 @click.option(
     "--max-angle",
     type=_Number(0, 180),
-    default=30.0,
+    default=MAX_ANGLE_DEG,
     help="Degrees, past which a walk is nobody's.",
 )
 @click.option(
@@ -195,7 +196,6 @@ def identify(
     space_file: Path, walks: Sequence[Path], max_angle: float, noise: float | None, as_json: bool
 ) -> None:
     """Name the subject at the smallest angle to each walk."""
-    from infocap_core.space.perception import LEVELS
     from infocap_core.walkers import load_space
 
     if bool(walks) == bool(noise):

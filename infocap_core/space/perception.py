@@ -10,6 +10,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.space.geometry import angles_deg
 
 LEVELS = (0.5, 1.0, 1.7, 2.4, 3.1, 3.8)  # of caricature, section 5.22
+MAX_ANGLE_DEG = 30.0  # past which `infocap walkers identify` names nobody
 _STEP_DOWN = 0.74  # of the step up, which makes the staircase settle at 83% correct
 _MAX_TRIALS = 80
 _MAX_TURNS = 25

@@ -45,8 +45,9 @@ def leftward(origins: FloatArray, pair: list[int]) -> FloatArray:
 
 
 def limb_lengths(origins: FloatArray) -> FloatArray:
-    """Of both thighs, both shanks and both upper arms."""
-    bones = origins[:, HIPS + KNEES + SHOULDERS] - origins[:, KNEES + ANKLES + ELBOWS]
+    """Of both thighs, shanks, upper arms and forearms, and from each hip to the pelvis."""
+    ends = KNEES + ANKLES + ELBOWS + WRISTS + HIPS
+    bones = origins[:, ends] - origins[:, PARENTS[ends]]
     return np.asarray(np.median(np.linalg.norm(bones, axis=-1), axis=0))
 
 

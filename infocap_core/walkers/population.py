@@ -1,9 +1,10 @@
 """Walks as people keep them: files, folders and lists, and whose walk each one is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
+from os.path import realpath
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ MAX_WALKS = 2000
 MIN_SUBJECTS = 3
 _SUFFIXES = {".amc", ".bvh", ".c3d", ".trc"}
 _TAKE = re.compile(r"[-_ ]*(walk|gait|trial|take)[-_ ]*\d*$|[-_ ]\d+$", re.IGNORECASE)
-_SAME_PROPORTIONS = 1e-4
+_SAME_PROPORTIONS = 1e-5  # what a skeleton file's rounding leaves
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,11 +44,11 @@ def read_walks(
 
     A folder's file that holds no walk is handed to `left_out`, if given. Any other stops it all.
     """
-    entries = {(each.path.resolve(), each.window): each for each in _entries(map(Path, paths))}
+    entries = _entries(map(Path, paths))
     if len(entries) > MAX_WALKS:
         raise InfocapError("too_many_walks", f"There are over {MAX_WALKS:,} walks, the limit.")
     trials = []
-    for entry in entries.values():
+    for entry in entries:
         try:
             motion = read_motion(entry.path, cutoff_hz=None)
             with refusals_name(entry.path):
@@ -76,21 +77,22 @@ def by_subject(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
     return subjects
 
 
-def _entries(paths: Iterable[Path]) -> Iterator[Entry]:
-    # What is said of a file comes last, and so replaces its bare entry from a folder.
-    for path in sorted(paths, key=lambda path: (not path.is_dir(), _is_listing(path))):
+def _entries(paths: Iterable[Path]) -> list[Entry]:
+    """Each file once, unless lists give it several windows. A list has the last word on it."""
+    found: dict[str, Entry] = {}
+    listed: dict[tuple[str, range | None], Entry] = {}
+    for path in paths:
         if path.is_dir():
             for file in sorted(path.rglob("[!.]*")):
                 if Path(file.name.lower().removesuffix(".gz")).suffix in _SUFFIXES:
-                    yield Entry(file, asked_for=False)
-        elif _is_listing(path):
-            yield from read_listing(path)
+                    found.setdefault(realpath(file), Entry(file, asked_for=False))
+        elif path.suffix.lower() in (".csv", ".tsv"):
+            listed |= {(realpath(each.path), each.window): each for each in read_listing(path)}
         elif path.suffix.lower() != ".asf":  # A shell's * brings the skeletons too.
-            yield Entry(path)
-
-
-def _is_listing(path: Path) -> bool:
-    return path.suffix.lower() in (".csv", ".tsv")
+            found[realpath(path)] = Entry(path)
+    for name, _ in listed:
+        found.pop(name, None)
+    return [*listed.values(), *found.values()]
 
 
 def _with_subjects(trials: list[Trial]) -> list[Trial]:

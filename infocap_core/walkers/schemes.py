@@ -63,7 +63,7 @@ class Walk:
                 "harmonics.",
             )
         period = self.period_s * self.fps
-        _, sines, cosines = fit_harmonics(self.markers[:, ANKLES, ORIGIN, 0], period, 1)
+        sines, cosines = fit_harmonics(self.markers[:, ANKLES, ORIGIN, 0], period, harmonics)[1:3]
         left, right = np.exp(1j * np.arctan2(cosines, sines))
         phase = float(np.angle(left - right) - np.pi / 2)
         series, offsets = self.segments() if family == "ets" else (self.markers, np.empty(0))

@@ -20,22 +20,22 @@ _LIMBS = {
 }
 # Degrees about x, y or z: the mean, then each harmonic's amplitude and the share of the cycle at
 # which it peaks. The left heel strikes at 0.
-_CURVES = {
-    ("Hips", 1): (0, (4, 0.5)),
-    ("Hips", 2): (0, (3, 0.15)),
-    ("Spine", 0): (3, (0, 0), (1, 0.1)),
-    ("Spine", 1): (0, (7, 0)),
-    ("Spine", 2): (0, (4, 0.65)),
-    ("Head", 0): (0, (0, 0), (1, 0.35)),
-    ("Arm", 0): (3, (16, 0)),
-    ("Arm", 2): (8, (2, 0)),
-    ("ForeArm", 0): (-25, (11, 0.05), (2, 0.3)),
-    ("Hand", 0): (-5, (4, 0.1)),
-    ("UpLeg", 0): (-10, (21, 0.46), (3, 0.5), (1, 0.3)),
-    ("UpLeg", 2): (0, (3, 0.65)),
-    ("Leg", 0): (25, (19, 0.76), (14, 0.7), (3, 0.75)),
-    ("Foot", 0): (0, (6, 0.75), (7, 0.62), (4, 0.65)),
-    ("Foot", 1): (7, (2, 0.6)),
+_CURVES: dict[tuple[str, int], tuple[float, list[tuple[float, float]]]] = {
+    ("Hips", 1): (0, [(4, 0.5)]),
+    ("Hips", 2): (0, [(3, 0.15)]),
+    ("Spine", 0): (3, [(0, 0), (1, 0.1)]),
+    ("Spine", 1): (0, [(7, 0)]),
+    ("Spine", 2): (0, [(4, 0.65)]),
+    ("Head", 0): (0, [(0, 0), (1, 0.35)]),
+    ("Arm", 0): (3, [(16, 0)]),
+    ("Arm", 2): (8, [(2, 0)]),
+    ("ForeArm", 0): (-25, [(11, 0.05), (2, 0.3)]),
+    ("Hand", 0): (-5, [(4, 0.1)]),
+    ("UpLeg", 0): (-10, [(21, 0.46), (3, 0.5), (1, 0.3)]),
+    ("UpLeg", 2): (0, [(3, 0.65)]),
+    ("Leg", 0): (25, [(19, 0.76), (14, 0.7), (3, 0.75)]),
+    ("Foot", 0): (0, [(6, 0.75), (7, 0.62), (4, 0.65)]),
+    ("Foot", 1): (7, [(2, 0.6)]),
 }
 _TRAITS = 6
 
@@ -65,7 +65,7 @@ class Person:
         vigour = np.clip(times + 1, 0, 1) * rng.normal(1, 0.02)
         joints = self._joints()
         angles = {name: np.zeros((len(times), 3)) for name in joints}
-        for index, ((part, axis), (mean, *waves)) in enumerate(_CURVES.items()):
+        for index, ((part, axis), (mean, waves)) in enumerate(_CURVES.items()):
             for side, name in enumerate([part] if part in _TRUNK else _both(part)):
                 quirks = self._quirks(10 + index, 7) + 0.2 * self._quirks(50 + 2 * index + side, 7)
                 curve = mean + 2 * quirks[0] + 5 * self.broad * ((part, axis) == ("Arm", 2))
