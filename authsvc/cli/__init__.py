@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from authsvc.cli import apps, keys, serve, storage
+from authsvc.cli import apps, keys, lab, serve, storage
 from authsvc.store.database import explain
 from infocap_core import InfocapError
 
@@ -26,6 +26,7 @@ main = _Commands(
     help="Run and administer the gesture login service.",
     commands=[
         serve.serve,
+        lab.lab,
         apps.apps,
         apps.api_keys,
         keys.init,

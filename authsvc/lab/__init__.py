@@ -1,0 +1,1 @@
+"""The lab: a web service that measures uploaded recordings, apart from the login service."""
