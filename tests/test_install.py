@@ -8,10 +8,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.authsvc.support.client import Backend
+from tests.authsvc.support.deployment import AUTHSVC, Server, free_port
+from tests.authsvc.support.people import attempt
+
 ROOT = Path(__file__).parents[1]
-pytestmark = pytest.mark.skipif(
+installs = pytest.mark.skipif(
     "INFOCAP_TEST_INSTALLS" not in os.environ, reason="installs every dependency"
 )
+LAB_LIBRARIES = ["GPy", "ezc3d", "huey", "matplotlib", "pybvh"]
 KIOSK = """
 import authsvc
 from infocap_core import read_trace
@@ -21,6 +26,36 @@ with authsvc.open("data") as service:
     for who in ("owner", "forger"):
         print(service.verify("alice", read_trace(f"{who}.json")).accepted)
 """
+
+
+def check_logins_work_and_the_lab_asks_for_its_extra(authsvc, folder, **options):
+    def run(*arguments):
+        return subprocess.run(
+            [authsvc, *arguments], cwd=folder, capture_output=True, text=True, **options
+        )
+
+    port, key = free_port(), run("apps", "create", "shop").stdout.split()[-1]
+    command = [authsvc, "serve", "--workers", "1", "--port", str(port)]
+    server = Server(command, port, folder / "log", cwd=folder, **options)
+    try:
+        server.wait_until_serving()
+        app = Backend(port, "shop", key)
+        app.enrol("bob")
+        assert app.verify("bob", attempt())["accepted"]
+        assert app.call("POST", "/jobs").status == 404
+    finally:
+        server.kill()
+    refusal = run("lab")
+    assert refusal.returncode == 1
+    assert refusal.stderr.startswith("Error: ")
+    assert "Install the `lab` extra" in refusal.stderr
+
+
+def test_the_login_service_imports_none_of_the_labs_libraries(tmp_path):
+    hiding = f"import sys; sys.modules.update(dict.fromkeys({LAB_LIBRARIES}))"
+    (tmp_path / "sitecustomize.py").write_text(hiding)
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    check_logins_work_and_the_lab_asks_for_its_extra(AUTHSVC, tmp_path, env=env)
 
 
 def wheel(folder):
@@ -33,6 +68,7 @@ def git_url(_folder):
     return f"git+{ROOT.as_uri()}"
 
 
+@installs
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_copy_with_no_extra_enrols_and_verifies(tmp_path, source):
     def run(program, *arguments):
@@ -46,3 +82,8 @@ def test_an_installed_copy_with_no_extra_enrols_and_verifies(tmp_path, source):
     verdict = run("infocap", "verify", "--enrol", *samples, "--attempt", "owner.json", "--json")
     assert json.loads(verdict)["accepted"]
     assert run("python", "-c", KIOSK).split() == [b"True", b"False"]
+    installed = {
+        package["name"].lower() for package in json.loads(run("pip", "list", "--format=json"))
+    }
+    assert installed.isdisjoint(map(str.lower, LAB_LIBRARIES))
+    check_logins_work_and_the_lab_asks_for_its_extra(tmp_path / "venv/bin/authsvc", tmp_path)
