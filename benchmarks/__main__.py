@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-for name in ("matching", "throughput", "readers", "commands", "service", "lab_service"):
+for name in ("matching", "throughput", "readers", "commands", "walkers", "service", "lab_service"):
     print(f"\n== {name}", flush=True)
     # A process each, so that one's libraries and heap do not weigh on the next.
     # The peers warn of their own convergence and of optional libraries.

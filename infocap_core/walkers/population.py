@@ -111,4 +111,5 @@ def _with_subjects(trials: list[Trial]) -> list[Trial]:
 
 def _name_of_subject(path: Path) -> str:
     """02_01.amc is of 02, ann-walk2.c3d of ann, and bob/trial3.trc of bob."""
-    return _TAKE.sub("", Path(path.name.removesuffix(".gz")).stem) or path.resolve().parent.name
+    name = _TAKE.sub("", Path(path.name.removesuffix(".gz")).stem) or path.resolve().parent.name
+    return name.encode(errors="replace").decode()  # A file's name need not be valid text.

@@ -58,9 +58,11 @@ def _bones(origins: FloatArray, toes: FloatArray) -> FloatArray:
 
 def _check_lengths(origins: FloatArray, toes: FloatArray) -> None:
     lengths = np.linalg.norm(_bones(origins, toes), axis=-1).min(axis=0)
+    shoulders = np.linalg.norm(body.leftward(origins, body.SHOULDERS), axis=-1)
+    lengths[THORAX] = min(lengths[THORAX], shoulders.min())
     if (short := lengths <= 0.01 * lengths.max()).any():
         raise InfocapError(
-            "missing_landmark", f"The segment at the {SEGMENTS[short.argmax()]} has no length."
+            "missing_landmark", f"The segment at the {SEGMENTS[short.argmax()]} has no size."
         )
 
 

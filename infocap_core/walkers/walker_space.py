@@ -53,6 +53,8 @@ class WalkerSpace:
             keys = [key for key, _ in given]
             labels = dict(sorted(label for label in given if keys.count(label[0]) == 1))
             subjects.append(Subject(name, labels, mean.tolist()))
+        if np.ptp([subject.vector for subject in subjects], axis=0).max() <= RESOLUTION:
+            raise InfocapError("too_few_walkers", "Every subject has the same walk.")
         return cls(family, harmonics, min(components, len(subjects) - 1), subjects)
 
     @cached_property

@@ -54,7 +54,8 @@ def test_too_few_or_too_many_are_refused(tmp_path):
         "file,subject,window_start,window_end,sex\nd/a.bvh,07,5,90,f\n",
         "\ufeffMy walks;;\r\n\r\nSex;Window Start;File;WINDOW-END;Subject;\r\n"
         "f;5,0;d\\a.bvh;90;07;\r\n;;;;\r\n",
-        '"file"\t"subject"\t"window_start"\t"window_end"\t"sex"\n# a note\n d/a.bvh \t07\t5.0\t90\tf',
+        '"file"\t"subject"\t"window_start"\t"window_end"\t"sex"\n# a note\n'
+        " d/a.bvh \t07\t5.0\t90\tf",
     ],
 )
 def test_a_list_is_read_as_people_save_it(tmp_path, text):

@@ -57,6 +57,11 @@ def test_a_label_on_which_a_subjects_walks_differ_is_dropped():
     assert WalkerSpace.fit(trials).subjects[0].labels == {"age": "30"}
 
 
+def test_copies_of_one_walk_span_no_space():
+    copies = [replace(trial_of(0), subject=name) for name in "abc"]
+    assert refusal(WalkerSpace.fit, copies).code == "too_few_walkers"
+
+
 def test_random_walkers_are_at_equal_angles(space):
     rng = np.random.default_rng(0)
     for axis, angle in ((None, 90), (space.axis("build", "broad"), 82.9)):
