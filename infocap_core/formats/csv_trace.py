@@ -7,8 +7,8 @@ from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
 from infocap_core.formats.column_names import is_clock, ms_per_unit, role_of, stem_of
-from infocap_core.formats.delimited import Sheet
 from infocap_core.formats.hands import POINT_NAMES
+from infocap_core.formats.sheet import Sheet
 from infocap_core.trace import Trace, TraceSchema, TrackSchema
 
 _REQUIRED = ("t", "x", "y")

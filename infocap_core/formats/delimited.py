@@ -3,105 +3,35 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import chain, islice, pairwise, zip_longest
+from collections.abc import Iterable
+from itertools import islice, pairwise, zip_longest
 from statistics import median_low
 
-import numpy as np
-
 from infocap_core import limits
-from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
 from infocap_core.formats.column_names import role_of
-from infocap_core.formats.grid import parse_grid
+from infocap_core.formats.grid import COMMENT_MARKS, parse_grid
 from infocap_core.formats.numerals import (
-    NO_VALUE,
-    NumeralError,
-    looks_measured,
     looks_numeric,
-    parse_numerals,
 )
+from infocap_core.formats.sheet import Sheet
 
 _DELIMITERS = "\t;,| "
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 100_000  # under the csv module's limit for a cell
 _QUICK_CHARACTERS = 20_000  # Below this, one pass of the csv module is sooner done.
+_MIXED_CHARACTERS = 10_000
 _MAX_COLUMNS = 4096
 _MAX_CELLS = 10_000_000
+_SPACED_NUMBERS = re.compile(r"(?m)^(?=[-\d.\t ]*+$).*\.\d+ +-?\d")
 _SPREADSHEET_ERROR = re.compile("#[A-Z/0]+[!?]?")
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """The data by column. `names` are blank where there is no header; `lines` count from 1.
-
-    `rows` makes the cells, which are seldom needed for the columns that `grid` has parsed.
-    """
-
-    names: list[str]
-    lines: Sequence[int] = field(repr=False)
-    delimiter: str
-    rows: Callable[[], Iterable[list[str]]] = field(repr=False)
-    grid: dict[int, FloatArray] = field(default_factory=dict, repr=False)
-
-    @cached_property
-    def columns(self) -> list[tuple[str, ...]]:
-        return list(zip(*self.rows(), strict=True))
-
-    def is_blank(self, column: int) -> bool:
-        return not self.has_numbers(column) and not any(map(str.strip, self.columns[column]))
-
-    def has_numbers(self, column: int) -> bool:
-        if column not in self.grid:
-            return any(map(looks_measured, self.columns[column]))
-        return not np.isnan(self.grid[column]).all() or looks_numeric(
-            next(iter(self.rows()))[column]
-        )
-
-    def numbers(self, columns: Sequence[int], *, gaps: bool = False) -> FloatArray:
-        """(len(columns), rows) numbers, or a refusal that names the cell.
-
-        They are finite or, with `gaps`, NaN where a cell is empty or says that it has no value.
-        """
-        if self.grid.keys() >= set(columns):
-            numbers = np.array([self.grid[column] for column in columns])
-            if gaps or np.isfinite(numbers).all():
-                return numbers
-        cells = list(chain.from_iterable(self.columns[column] for column in columns))
-        if gaps:
-            cells = ["nan" if cell.strip().casefold() in NO_VALUE else cell for cell in cells]
-        try:
-            # Spreadsheets turn to semicolons where the comma is the decimal mark.
-            numbers = np.array(parse_numerals(cells, "," if self.delimiter == ";" else "."))
-            if not gaps and not (finite := np.isfinite(numbers)).all():
-                raise NumeralError(int(finite.argmin()), ambiguous=False)
-        except NumeralError as error:
-            position, row = divmod(error.index, len(self.lines))
-            raise self._refuse_numeral(row, columns[position], error.ambiguous) from None
-        return numbers.reshape(len(columns), -1)
-
-    def where(self, row: int, column: int) -> str:
-        name = self.names[column]
-        return f"line {self.lines[row]}, column {repr(name) if name else column + 1}"
-
-    def _refuse_numeral(self, row: int, column: int, ambiguous: bool) -> InfocapError:
-        where = self.where(row, column)
-        if ambiguous:
-            return InfocapError(
-                "ambiguous_number",
-                f"{where}: The mark before the last three digits could be a decimal mark or "
-                "group thousands. Save the file with commas between cells, decimal points and "
-                "no thousands separators.",
-            )
-        cause = "is not a finite number" if self.columns[column][row].strip() else "is empty"
-        return InfocapError("malformed_file", f"{where}: The cell {cause}. Mend or delete the row.")
 
 
 def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
     """Find the delimiter and the header, and pass over titles, comments and empty rows."""
+    if "\t" in text and _SPACED_NUMBERS.search(text, 0, _MIXED_CHARACTERS):
+        text = text.replace("\t", " ")  # Both part the cells, as in "0.1 0.2 0.3\t0.4 0.5 0.6".
     delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(text, candidate))
     if len(text) > _QUICK_CHARACTERS and (sheet := _regular_sheet(text, delimiter, max_rows)):
         return sheet
@@ -198,18 +128,22 @@ def _first_data_row(rows: list[list[str]]) -> int:
 def _names(above: list[list[str]], width: int, delimiter: str) -> list[str]:
     """The header among the rows above the data, joined with a row of units under it."""
     if delimiter == " ":
-        above = [[cell for cell in row if cell not in ("", "#")] or row for row in above]
+        above = [[cell for cell in row if cell not in ("", *COMMENT_MARKS)] or row for row in above]
     headers = list(filter(_names_axes, above)) or [
         row for row in above[-2:] if _could_be_header(row, width, delimiter)
     ]
     if not headers:
         return [""] * width
-    header = max(reversed(headers), key=lambda row: any(map(role_of, row)))
+    header = max(reversed(headers), key=lambda row: (any(map(role_of, row)), len(set(row))))
     units = [] if above[-1] is header or _is_comment(above[-1]) else above[-1]
     if (row := above.index(header)) and list(map(role_of, header)).count("x") > 1:
         header = _under_markers(above[row - 1], header)
     names = zip_longest(header, units[: len(header)], fillvalue="")
-    return [f"{name.strip()} {unit.strip()}".strip() for name, unit in names]
+    return [_with_unit(name.strip(), unit.strip(" ()[]")) for name, unit in names]
+
+
+def _with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if name and unit else name or unit
 
 
 def _under_markers(markers: list[str], header: list[str]) -> list[str]:
@@ -250,7 +184,7 @@ def _width(row: list[str]) -> int:
 
 def _is_comment(row: list[str]) -> bool:
     # A spreadsheet's errors, such as #N/A, are bad cells and must not hide their row.
-    return row[0].startswith("#") and not _SPREADSHEET_ERROR.fullmatch(row[0])
+    return row[0].startswith(COMMENT_MARKS) and not _SPREADSHEET_ERROR.fullmatch(row[0])
 
 
 def _names_axes(row: list[str]) -> bool:

@@ -4,6 +4,8 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 
+COMMENT_MARKS = ("#", "%", "//")
+
 
 def parse_grid(
     body: list[str], delimiter: str, width: int, columns: list[int]
@@ -13,7 +15,11 @@ def parse_grid(
     if not columns or (spaced and len(columns) < width):
         return {}
     for line in body:
-        if '"' in line or "#" in line or not line.strip(f"{delimiter} \t"):
+        if (
+            '"' in line
+            or line.lstrip().startswith(COMMENT_MARKS)
+            or not line.strip(f"{delimiter} \t")
+        ):
             return {}
         if (not spaced and line.count(delimiter) != width - 1) or (
             delimiter == ";" and "." in line

@@ -37,7 +37,7 @@ def steady_rate(ticks: FloatArray, rows: FloatArray) -> float | None:
 
 
 def _keeps_time(steps: FloatArray, rows: FloatArray) -> bool:
-    """Whether the movement is clearly smoother on the clock's times: then it was sampled unevenly."""
+    """Whether it was sampled unevenly: then it is clearly smoother on the clock's times."""
     moves = np.diff(rows[:_ROWS_TO_JUDGE], axis=0)
     speeds = moves / steps[: len(moves), np.newaxis]
     rough = [np.nansum(np.abs(np.diff(v, axis=0))) for v in (speeds, moves / steps.mean())]
@@ -74,7 +74,8 @@ def evenly(times: FloatArray, rows: FloatArray, rate: float, count: int, rests: 
     at = times[0] + np.arange(count) / rate
     seen = ~np.isnan(rows).all(axis=0)
     frames = np.full((count, rows.shape[1]), np.nan)
-    frames[:, seen] = PchipInterpolator(times, filled(rows[:, seen], rate))(at)
+    with np.errstate(over="ignore", divide="ignore"):  # It inverts slopes, however near to flat.
+        frames[:, seen] = PchipInterpolator(times, filled(rows[:, seen], rate))(at)
     nearest = np.interp(at, times, np.arange(len(times))).round().astype(int)
     frames[np.isnan(rows)[nearest]] = np.nan
     if not rests:

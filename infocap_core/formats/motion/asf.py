@@ -12,7 +12,7 @@ from infocap_core.formats.motion.bounds import MAX_MAGNITUDE, check_shape
 from infocap_core.formats.motion.kinematics import turned
 from infocap_core.formats.motion.markers import METRES_PER_UNIT
 
-_CHANNELS = {"tx", "ty", "tz", "rx", "ry", "rz", "l"}
+_CHANNELS = {"tx", "ty", "tz", "rx", "ry", "rz"}
 _Fields = dict[str, list[str]]
 
 

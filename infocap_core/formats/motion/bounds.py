@@ -10,6 +10,7 @@ from infocap_core.errors import InfocapError
 MAX_FRAMES = 200_000
 MAX_FEATURES = 4096
 MAX_VALUES = 10_000_000
+_MAX_LINES = 4_000_000  # An AMC file has a line for each bone of each frame.
 MIN_FPS, MAX_FPS = 1, 10_000
 # Holds nanoseconds since 1970, and is small enough that squares and their sums stay finite.
 MAX_MAGNITUDE = 1e20
@@ -21,6 +22,13 @@ def check_shape(frames: int, features: int) -> None:
             "motion_too_large",
             f"The motion has {frames:,} frames of {features:,} features. The limits are "
             f"{MAX_FRAMES:,} frames, {MAX_FEATURES:,} features and {MAX_VALUES:,} values.",
+        )
+
+
+def check_lines(text: str) -> None:
+    if text.count("\n") > _MAX_LINES:
+        raise InfocapError(
+            "motion_too_large", f"The file has over {_MAX_LINES:,} lines, the limit."
         )
 
 

@@ -19,7 +19,7 @@ from infocap_core.formats.motion.number_rows import number_rows
 _MOTION = re.compile(r"(?i)\nMOTION\s+Frames:\s*(\d{1,12})\s+Frame Time:\s*(\S+)")
 _CHANNELS = re.compile(r"CHANNELS.*")
 _CHANNEL = re.compile(r"([xyz])(position|rotation)")
-_NAME = re.compile(r"(?m)^[ \t]*(ROOT|JOINT)[ \t]+([^{\n]*[^\s{])")
+_NAME = re.compile(r"(?m)^[^\S\n]*(ROOT|JOINT)(?!\S)([^{\n]*)")
 # A step this many times the usual one of the opening frames is no movement.
 _LEAP_STEPS, _OPENING_FRAMES = 4, 24
 
@@ -41,7 +41,7 @@ def motion_from_bvh(text: str) -> Motion:
     first = _added_frames(values, channels)
     own = np.split(values[first:], np.cumsum(list(map(len, channels)))[:-1], axis=1)
     offsets, turns = zip(*map(_pose, joints, channels, own), strict=True)
-    names = distinct([name for _, name in _NAME.findall(hierarchy)])
+    names = distinct([name.strip() for _, name in _NAME.findall(hierarchy)])
     parents = [-1, *(int(joint.parent.name) for joint in joints[1:])]
     tips = [np.mean([c.offset for c in j.children] or [np.zeros(3)], axis=0) for j in joints]
     skeleton = posed(names, parents, np.array(tips), offsets, turns)
@@ -76,7 +76,9 @@ def _joints(hierarchy: str, count: int, frame_time: str) -> tuple[list[Any], flo
             raise InfocapError("malformed_file", f"The hierarchy is not valid: {cause}.") from None
     if not np.abs([node.offset for node in bvh.nodes]).max() <= MAX_MAGNITUDE:
         raise InfocapError("malformed_file", "An OFFSET is not a finite number.")
-    return [node for node in bvh.nodes if not node.is_end_site()], stated_fps(1 / bvh.frame_time)
+    if len(joints := [node for node in bvh.nodes if not node.is_end_site()]) != next(indices):
+        raise InfocapError("malformed_file", "The hierarchy has a joint that is not in its place.")
+    return joints, stated_fps(1 / bvh.frame_time)
 
 
 def _added_frames(values: FloatArray, channels: list[list[tuple[str, str]]]) -> int:

@@ -39,8 +39,8 @@ class Parameter:
 
 
 def is_c3d(content: bytes) -> bool:
-    # UTF-16 text may have a P in this place too, but then a zero before it.
-    return b"\0" in content[:24] and content[0] > 0 and content[1:2] == bytes([_KEY])
+    # The first byte is the block that holds the parameters, which is nearly always 2.
+    return b"\0" in content[:24] and 0 < content[0] < 32 and content[1:2] == bytes([_KEY])
 
 
 def point_parameters(content: bytes) -> dict[str, Parameter]:

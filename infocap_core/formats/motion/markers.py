@@ -7,7 +7,11 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 
-METRES_PER_UNIT = {"mm": 1e-3, "cm": 1e-2, "dm": 0.1, "m": 1.0, "in": 0.0254, "ft": 0.3048}
+METRES_PER_UNIT = {"mm": 1e-3, "cm": 1e-2, "m": 1.0, "in": 0.0254, "inches": 0.0254} | {
+    f"{prefix}{word}": metres
+    for prefix, metres in (("milli", 1e-3), ("centi", 1e-2), ("", 1.0))
+    for word in ("meters", "metres")
+}
 # A point that leaps this many of its long steps to reach the origin did not move there.
 _LEAP_STEPS = 3
 
@@ -37,5 +41,6 @@ def lose_zeros(points: FloatArray) -> None:
         steps = np.linalg.norm(np.diff(path, axis=0), axis=1)
         known = np.isfinite(steps)
         leaps, usual = steps[known & (zero[1:] != zero[:-1])], steps[known & ~zero[1:] & ~zero[:-1]]
-        if not (leaps.size and usual.size) or leaps.max() > _LEAP_STEPS * np.quantile(usual, 0.9):
+        is_judged = leaps.size and usual.size
+        if not is_judged or np.median(leaps) > _LEAP_STEPS * np.quantile(usual, 0.9):
             path[zero] = np.nan

@@ -1,12 +1,15 @@
 """Two recordings in the same terms."""
 
+import re
 from dataclasses import replace
 
 from infocap_core.errors import InfocapError
 from infocap_core.formats.motion.bounds import checked_hz
 from infocap_core.formats.motion.model import Motion
-from infocap_core.formats.motion.table_columns import is_unnamed
 from infocap_core.formats.motion.traces import motions_from_traces
+
+# The features of a table without a header.
+_UNNAMED = re.compile(r"(column|point)\d+(\.[xyz])?")
 
 
 def comparable(a: Motion, b: Motion, fps: float | None = None) -> tuple[Motion, Motion]:
@@ -18,9 +21,9 @@ def comparable(a: Motion, b: Motion, fps: float | None = None) -> tuple[Motion, 
             raise _mismatch(f"The gestures use {len(a.markers)} and {len(b.markers)} fingers.")
         return a, b
     widths = [len(motion.features) + len(motion.dropped) for motion in (a, b)]
-    if widths[0] != widths[1] and all(map(is_unnamed, a.features + b.features)):
+    if widths[0] != widths[1] and all(map(_UNNAMED.fullmatch, a.features + b.features)):
         raise _mismatch(f"The tables have {widths[0]} and {widths[1]} columns, and no headers.")
-    in_a, in_b = ({name.casefold(): i for i, name in enumerate(m.features)} for m in (a, b))
+    in_a, in_b = ({_key(name): i for i, name in enumerate(m.features)} for m in (a, b))
     shared = [name for name in in_a if name in in_b]
     # Two marker sets may have a "head" each, and nothing else in common.
     if 2 * len(shared) < min(len(in_a), len(in_b)):
@@ -33,6 +36,10 @@ def comparable(a: Motion, b: Motion, fps: float | None = None) -> tuple[Motion, 
         _selected(a, [in_a[name] for name in shared], names).resampled(fps),
         _selected(b, [in_b[name] for name in shared], names).resampled(fps),
     )
+
+
+def _key(feature: str) -> str:
+    return feature.casefold().replace(" ", "").replace("_", "")
 
 
 def _selected(motion: Motion, columns: list[int], names: tuple[str, ...]) -> Motion:

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
 from infocap_core.arrays import IntArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.column_names import is_clock, stem_of, tells_time
-from infocap_core.formats.delimited import Sheet
 from infocap_core.formats.motion.bounds import check_shape, in_range, stated_fps
 from infocap_core.formats.motion.model import Motion
 from infocap_core.formats.motion.table_clock import Clock, take_clock, usual_step
@@ -18,16 +18,21 @@ from infocap_core.formats.motion.table_columns import (
     named_features,
     unnamed_features,
 )
+from infocap_core.formats.sheet import Sheet
 from infocap_core.signal import spacing
-from infocap_core.signal.published import MIN_FRAMES
 from infocap_core.signal.resampling import frame_count
 
 _NUMBER = r"(\d+(?:\.\d+)?)"
+_RATE_NAME = (
+    r"\b(?:fps|(?:frame|sampl\w+|data)[ _]?(?:rate|frequency))|^\W*(?:rate|trajectories\W*)"
+)
+# A bare "2 Hz" is a metronome's, not a sensor's.
 _RATE = re.compile(
-    rf"(?im)(?:\b(?:fps|(?:frame|sampl\w+|data)?[ _]?rate|frequency)(?: ?\(hz\))?"
-    rf"|^trajectories[\W]*)[ \t:=,;\"]*{_NUMBER}|{_NUMBER} ?(?:fps|hz)\b"
+    rf"(?im)(?:{_RATE_NAME})(?: ?\(hz\))?[ \t:=,;\"]*{_NUMBER}|{_NUMBER} ?fps\b"
+    r"|(?<![\d.])(\d\d+(?:\.\d+)?) ?hz\b"
 )
 _MARKER_LABEL = re.compile("(joint|marker|landmark|keypoint|bone)(name|type|id|index)?")
+_BODY_LABEL = re.compile("(body|skeleton|user|person|player)(id|index)?|(body)?trackingid")
 # Event queues reorder by a few rows at most.
 _MAX_ROWS_BACK = 8
 
@@ -36,11 +41,12 @@ def rate_in_title(title: str) -> float | None:
     """As in "# fps: 30", "Rate,120" and "recorded at 100 Hz"."""
     lines = re.sub("(?im)^.*(cut|filter|pass).*$", "", title)
     match = _RATE.search(lines)
-    return stated_fps(float(match[1] or match[2])) if match else None
+    return stated_fps(float(match[1] or match[2] or match[3])) if match else None
 
 
 def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
     """The motion, and whether a column told the time. If none did, rows come at `fps`."""
+    _check_one_body(sheet)
     columns = [
         column
         for column, name in enumerate(sheet.names)
@@ -61,9 +67,24 @@ def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
     if label >= 0:
         features, rows = _side_by_side(features, sheet.columns[label])
     motion = Motion(features.values, fps, tuple(features.names), dropped=features.dropped)
-    if clock is None or len(rows) < MIN_FRAMES:
+    if clock is None or len(np.unique(clock.ticks[rows])) < 3:
         return motion, False
     return _on_clock(motion, sheet, clock, rows), clock.in_seconds
+
+
+def _check_one_body(sheet: Sheet) -> None:
+    """A tracker gives a new id to a person that it finds again, but never goes back to an old."""
+    for column, name in enumerate(sheet.names):
+        if _BODY_LABEL.fullmatch(stem_of(name)):
+            cells = [cell for cell in sheet.columns[column] if cell.strip()]
+            # Among ids, 0 is nobody. Among indices, it is the first person.
+            if not name.casefold().endswith("index"):
+                cells = [cell for cell in cells if cell.strip() != "0"]
+            if len(list(groupby(cells))) > len(set(cells)):
+                raise InfocapError(
+                    "ambiguous_column",
+                    f"Column {name!r} shows that the rows mix several people. Keep those of one.",
+                )
 
 
 def _side_by_side(features: Features, labels: tuple[str, ...]) -> tuple[Features, IntArray]:
@@ -85,11 +106,9 @@ def _side_by_side(features: Features, labels: tuple[str, ...]) -> tuple[Features
 
 
 def _on_clock(motion: Motion, sheet: Sheet, clock: Clock, rows: IntArray) -> Motion:
-    ticks = clock.ticks[rows]
-    name = sheet.names[clock.column]
-    if np.isnan(ticks).any():
-        where = sheet.where(int(rows[np.isnan(ticks).argmax()]), clock.column)
-        raise InfocapError("malformed_file", f"{where}: The row has no time. Mend or delete it.")
+    if not (timed := ~np.isnan(clock.ticks[rows])).all():  # A row without a time is a gap.
+        rows, motion = rows[timed], replace(motion, frames=motion.frames[timed])
+    ticks, name = clock.ticks[rows], sheet.names[clock.column]
     step = usual_step(ticks)
     if (late := np.maximum.accumulate(ticks) - ticks > _MAX_ROWS_BACK * step).any():
         raise InfocapError(

@@ -8,8 +8,8 @@ import numpy as np
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.column_names import counts_frames, is_clock, ms_per_unit
-from infocap_core.formats.delimited import Sheet
 from infocap_core.formats.motion.table_columns import is_coordinate
+from infocap_core.formats.sheet import Sheet
 from infocap_core.signal.published import MIN_FRAMES
 
 # Seconds in each unit, and the usual step between rows at which that unit is believed. The
@@ -21,7 +21,7 @@ _BELIEVABLE_STEP = {
     1e-7: (3e5, 7e5),
     1e-9: (9e5, 2.5e8),
 }
-_EPOCH_MS = (1e12, 1e13)
+_EPOCH_S = 1e9  # since 1970, in any recent year
 _TIME_OF_DAY = re.compile(r"(?:(\d\d?):)?(\d\d?):(\d\d(?:[.,:]\d+)?)")
 # A clock strays from a straight line only by its rounding.
 _CLOCK_TOLERANCE_STEPS = 0.25
@@ -49,16 +49,16 @@ def take_clock(sheet: Sheet, numbers: dict[int, FloatArray]) -> Clock | None:
             ):
                 clocks.append(Clock(day, column, True))
             continue
-        ticks, leads = numbers[column], column == next(iter(numbers))
+        ticks, is_outer = numbers[column], column in (min(numbers), max(numbers))
         if (
             is_clock(name)
             or (not is_coordinate(name) and _ticks_evenly(ticks))
-            or (leads and not name and _is_uneven_clock(ticks, column))
+            or (is_outer and not name and _is_uneven_clock(ticks, column))
         ):
             del numbers[column]
             stated = (ms_per_unit(name) or 0) / 1000
             seconds = None if counts_frames(name) else stated or _seconds_per_unit(ticks)
-            elapsed = (ticks - np.nan_to_num(ticks[0])) * (seconds or 1)
+            elapsed = ((ticks - np.fmin.reduce(ticks)) * (seconds or 1)).round(9)
             clocks.append(Clock(elapsed, column, bool(seconds)))
     # A column of dates or of frame times stands still, or goes up and down.
     running = [clock for clock in clocks if _runs(clock.ticks)]
@@ -72,13 +72,15 @@ def usual_step(ticks: FloatArray) -> float:
 
 def _runs(ticks: FloatArray) -> bool:
     steps = np.diff(ticks[np.isfinite(ticks)])
-    return bool(np.count_nonzero(steps > 0) > 3 * np.count_nonzero(steps < 0))
+    fewer, more = sorted([np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)])
+    return bool(more > 3 * fewer)
 
 
 def _seconds_per_unit(ticks: FloatArray) -> float | None:
     step = usual_step(ticks)
-    if _EPOCH_MS[0] < ticks[0] < _EPOCH_MS[1] and step <= _BELIEVABLE_STEP[1e-3][1]:
-        return 1e-3
+    for unit in (1.0, 1e-3):
+        if _EPOCH_S < ticks[-1] * unit < 10 * _EPOCH_S and step <= 1:
+            return unit
     return next(
         (unit for unit, (low, high) in _BELIEVABLE_STEP.items() if low <= step <= high), None
     )
@@ -109,8 +111,8 @@ def _ticks_evenly(values: FloatArray) -> bool:
 
 
 def _is_uneven_clock(values: FloatArray, column: int) -> bool:
-    """Whether a first column without a name is a clock, and not a steady walk forward."""
-    if values[0] > 1e9 and _runs(values):
+    """Whether a first or last column without a name is a clock, and not a steady walk forward."""
+    if values[0] > _EPOCH_S and values[-1] > values[0] and _runs(values):
         return True
     if not _only_rises(values):
         return False

@@ -1,36 +1,34 @@
 """Which columns of a table are the movement, what they are called, and where they are lost."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from infocap_core.arrays import BoolArray, FloatArray
 from infocap_core.formats.column_names import role_of, words_of
-from infocap_core.formats.delimited import Sheet
 from infocap_core.formats.motion.markers import METRES_PER_UNIT, distinct, lose_zeros
+from infocap_core.formats.sheet import Sheet
 
-_UNIT = re.compile(r"[\s_]*[(\[](\w+)[)\]]$|[\s_]+(mm|cm|m|px)$")
+_UNIT = re.compile(r"(?i)[\s_]*[(\[](?![xyz][)\]])([^\d()\[\]]+)[)\]]$|[\s_]+(mm|cm|m|px)$")
 _PLACE = r"(?i:pos|position|coord|coordinate|location)"
 _AXIS_PATTERNS = [
     re.compile(pattern)
     for pattern in (
         r"(?P<axis>[xyzXYZ])(?P<marker>\d*)",
-        rf"(?P<marker>.*?)(?:[\W_]*{_PLACE})?[\W_]+(?P<axis>[xyzXYZ])",
+        rf"(?P<marker>.*?)(?:[\W_]*{_PLACE})?[\W_]+(?P<axis>[xyzXYZ])[)\]]?",
         rf"(?P<marker>.*?[a-z\d]|[A-Z]{{2,}}(?=[xyz])){_PLACE}?(?P<axis>[xyzXYZ])",
         r"(?P<axis>[xyzXYZ])(?:[\W_]+|(?=[A-Z][a-z]))(?P<marker>.+)",
     )
 ]
 _STATE = re.compile(
     r"(?i)[\W_]*(is[\W_]*)?(tracking[\W_]*state|tracking|tracked|state|status|conf|confidence"
-    r"|likelihood|visibility|visible|valid|validity|score|quality)$"
+    r"|likelihood|visibility|visible|valid|validity|score|quality)( ?[(\[].*)?$"
 )
 _UNTRACKED = {"nottracked", "untracked", "lost", "false", "no", "none"}
-_NOT_MOVEMENT = re.compile(
-    "(button|btn|click|target|trial|take|block|subject|participant|user|event|wheel)(s|ed)?\\d*"
-    "|id|pressed|down|hit|key|fps"
-)
-_UNNAMED = re.compile(r"(column|point)\d+(\.[xyz])?")
+_TASK = re.compile(r"(button|btn|click|target|wheel|scroll)(s|ed)?\d*")
+_LABEL = re.compile(r"(trial|take|block|subject|participant|user|event)\d*|id|pressed|key|fps")
 _FLAG_VALUES = (0, 0.5, 1, 2)
 
 
@@ -43,47 +41,56 @@ class Features:
     dropped: tuple[str, ...] = ()
 
 
-def is_unnamed(feature: str) -> bool:
-    return _UNNAMED.fullmatch(feature) is not None
-
-
 def is_coordinate(name: str) -> bool:
     return bool(_split_axis(_split_unit(name)[0])[1])
 
 
 def is_movement(name: str) -> bool:
-    return not (
-        _STATE.search(name)
-        or role_of(name) in ("pressure", "stroke", "finger")
-        or any(map(_NOT_MOVEMENT.fullmatch, words_of(name)))
+    words = words_of(name)
+    if _STATE.search(name) or any(map(_TASK.fullmatch, words)):
+        return False
+    is_label = role_of(name) in ("pressure", "stroke", "finger") or any(
+        map(_LABEL.fullmatch, words)
     )
+    return is_coordinate(name) or not is_label
 
 
 def named_features(sheet: Sheet, numbers: dict[int, FloatArray]) -> Features:
     """`numbers` holds the sheet's columns of movement."""
+    if any(is_coordinate(sheet.names[column]) for column in numbers):
+        numbers = {
+            column: values
+            for column, values in numbers.items()
+            if is_coordinate(sheet.names[column]) or not np.isin(values, _FLAG_VALUES).all()
+        }
     units = [_split_unit(sheet.names[column]) for column in numbers]
     values = np.column_stack(list(numbers.values())) * [scale for _, scale in units]
     names = [
         name or f"column{column + 1}" for column, (name, _) in zip(numbers, units, strict=True)
     ]
-    parts = [_split_axis(name) for name in names]
-    points: dict[str, dict[str, int]] = {}
-    for index, (marker, axis) in enumerate(parts):
-        # A repeated name is another marker, as in x,y,z,x,y,z.
-        while axis and axis in points.setdefault(marker, {}):
-            marker += "'"
-        if axis:
-            points[marker][axis] = index
-    # "index" and "thorax" end in x, but have no y beside them.
-    points = {marker: axes for marker, axes in points.items() if len(axes) > 1}
+    points = _points(names)
     for marker, axes in points.items():
         for axis, index in axes.items():
             names[index] = f"{marker}.{axis}" if marker else axis
-        if len(axes) == 3 or len(points) > 1:  # A mouse does reach the corner of its screen.
+        if len(axes) == 3 or len(points) > 2:  # A mouse does reach the corner of its screen.
             lose_zeros(point := values[:, np.newaxis, list(axes.values())])
             values[:, list(axes.values())] = point[:, 0]
     _lose_untracked(sheet, values, points)
     return Features(values, distinct(names))
+
+
+def _points(names: list[str]) -> dict[str, dict[str, int]]:
+    """For each marker, the index of each of its axes."""
+    points: dict[str, dict[str, int]] = {}
+    counts: Counter[tuple[str, str]] = Counter()
+    for index, (marker, axis) in enumerate(map(_split_axis, names)):
+        counts[marker, axis] += 1
+        if (count := counts[marker, axis]) > 1:  # another marker, as in x,y,z,x,y,z
+            marker = f"{marker or 'point'}#{count}"
+        if axis:
+            points.setdefault(marker, {})[axis] = index
+    # "index" and "thorax" end in x, but have no y beside them.
+    return {marker: axes for marker, axes in points.items() if len(axes) > 1}
 
 
 def unnamed_features(values: FloatArray) -> Features:
@@ -127,12 +134,12 @@ def _lose_untracked(sheet: Sheet, values: FloatArray, points: dict[str, dict[str
         if not (match := _STATE.search(name)):
             continue
         owner = "".join(words_of(name[: match.start()]))
-        # A bare "state" may be a button's, which is 0 while the mouse moves.
-        if not owner and values.shape[1] < 3 and match[2].lower() in ("state", "status", "score"):
+        # A mouse's "state" may be its button's, which is 0 while it moves.
+        if values.shape[1] < 3 and match[2].lower() in ("state", "status", "score"):
             continue
         if owner in by_words:
-            for index in by_words[owner].values():
-                values[_untracked(sheet, column), index] = np.nan
+            rows = np.flatnonzero(_untracked(sheet, column))
+            values[rows[:, np.newaxis], list(by_words[owner].values())] = np.nan
         elif owner in ("", "body", "skeleton") and match[2].lower().startswith("track"):
             values[_untracked(sheet, column)] = np.nan
 

@@ -66,13 +66,13 @@ def _spaced(line: str, delimiter: str, width: int) -> str:
 
 def _in_place(rows: FloatArray) -> FloatArray:
     """The coordinates, with gaps for the frame numbers that are skipped."""
-    steps = np.diff(rows[:, 0])
+    steps = np.diff(numbers := np.nan_to_num(rows[:, 0]))
     if not (steps >= 1).all():
         where = int((steps >= 1).argmin()) + 2
         raise InfocapError("broken_clock", f"frame {where}: Its number does not follow the last.")
     # A file that was thinned out keeps its old numbers, and states its new rate.
-    places = ((rows[:, 0] - rows[0, 0]) / steps.min(initial=np.inf)).round().astype(int)
+    places = ((numbers - numbers[0]) / steps.min(initial=np.inf)).round()
     check_shape(int(places[-1]) + 1, rows.shape[1] - 2)
-    frames = np.full((places[-1] + 1, rows.shape[1] - 2), np.nan)
-    frames[places] = rows[:, 2:]
+    frames = np.full((int(places[-1]) + 1, rows.shape[1] - 2), np.nan)
+    frames[places.astype(int)] = rows[:, 2:]
     return frames

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from infocap_core import read_motion
+from infocap_core.formats import read_corpus, read_motion, read_trace
 from tests.infocap_core.formats.samples import refusal
 from tests.support.motions import MARKERS, Walk, kinect_log
 
 FEATURES = np.random.default_rng(0).normal(0, 50, (30, 3)).round(2)
-JITTERY = 33 * np.arange(30) + np.random.default_rng(1).integers(-9, 9, 30)
+JITTERY = 33 * np.arange(30) + 9 + np.random.default_rng(1).integers(-9, 9, 30)
 WALK = Walk(480)
 
 
@@ -35,6 +35,8 @@ SAVED = {
     "clock in another language": "Zeit,a,b,c\n" + body("{even},{},{},{}"),
     "jittery unnamed clock": body("{uneven} {} {} {}"),
     "not movement": "a,b,c,Button,TrackingId,target_x,p\n" + body("{},{},{},1,72,{uneven},0.5"),
+    "matlab": "% take 2\n" + body("{} {}\t{}").replace("\n", "\n// lap\n", 1),
+    "clock at the end": body("{},{},{},1700000000{uneven:03}"),
     "labels": "take,a,b,c\n" + body("take 1,{},{},{}"),
 }
 
@@ -60,9 +62,15 @@ REFUSED = {
         "Column 1 only ever rises",
     ),
     "only a clock": ("time\n" + body("{uneven}"), "missing_column", "other than times"),
+    "two people": (
+        "BodyId,a\n" + body("7,{0}\n9,{1}"),
+        "ambiguous_column",
+        "mix several people",
+    ),
     "too short": ("1,2\n3,4\n", "motion_too_short", "2 frames"),
     "huge": ("a,b\n" + body("{},{}e300"), "malformed_file", "larger than"),
     "clock reset": ("ms,a\n" + 2 * body("{uneven},{}"), "broken_clock", "line 32, column 'ms'"),
+    "newest first": ("ms,a\n" + body("-{frame}0,{}"), "broken_clock", "runs backwards"),
     "unclear unit": ("time,a\n" + body("{frame}e9,{}"), "ambiguous_time_unit", "'time'"),
     "a long wait": ("ms,a\n" + body("{uneven},{}") + "3e10,1\n", "motion_too_large", "frames"),
     "gap between spaces": ("1 2 3\n4   6\n", "malformed_file", "line 2: The row has 2"),
@@ -95,6 +103,9 @@ def test_a_refusal_names_its_cause(save, name):
             25,
         ),
         ("# fps: 30\nframe", lambda n: n, 30),
+        ("time", lambda n: 1_700_000_000 + n // 25, 25),
+        ("# heart rate 72, tapping at 2.5 Hz, low-pass at 10 Hz\nframe", lambda n: n, 120),
+        ("# heart rate 72, tapping at 2.5 Hz, filmed at 50 Hz\nframe", lambda n: n, 50),
         ("frame", lambda n: n, 120),
     ],
 )
@@ -143,6 +154,11 @@ LOGS = {
         "9,9,9,NotTracked,",
     ),
     "confidence": ("x_Head,y_Head,z_Head,Head_conf,", "{},{},{},0.5,", "9,9,9,0,"),
+    "units": (
+        "Head_X,Head_Y,Head_Z,Head_State,Hand_x,Hand_y,Hand_z\n[cm],[cm],[cm],-,",
+        "{}e2,{}e2,{}e2,2,",
+        "9,9,9,0,",
+    ),
     "zeros": ("Head Position X,Head Position Y,Head Position Z,", "{},{},{},", "0,0,0,"),
     "millimetres": ("Head x (mm),Head y (mm),Head z (mm),", "{}e3,{}e3,{}e3,", ",,,"),
     "words for nothing": ("Head_x,Head_y,Head_z,", "{},{},{},", "NaN,NA,-Infinity,"),
@@ -166,7 +182,9 @@ def assert_head_is_lost(motion):
 @pytest.mark.parametrize("name", LOGS)
 def test_each_way_to_log_a_lost_joint_is_a_gap(save, name):
     header, seen, lost = LOGS[name]
-    header += "X,Y,Z\n" if "\n" in header else "Hand_x,Hand_y,Hand_z\n"
+    header += {"units": "m,m,m\n", "two rows of names": "X,Y,Z\n"}.get(
+        name, "Hand_x,Hand_y,Hand_z\n"
+    )
     motion = read_table(save(header + head_and_hand(seen, lost)), fill_gaps=False)
     assert motion.markers == {"Head": [0, 1, 2], "Hand": [3, 4, 5]}
     assert_head_is_lost(motion)
@@ -219,3 +237,15 @@ def test_a_long_log_reads_alike_with_and_without_an_odd_row(save, delimiter, odd
     text = text if delimiter == " " else text.replace("nan", "")
     motion = read_table(save(text.replace(".", ",") if delimiter == ";" else text), fill_gaps=False)
     np.testing.assert_array_equal(motion, points.reshape(120, -1))
+
+
+def test_a_mouse_s_buttons_and_targets_are_no_movement(save):
+    rows = "".join(f"{10 * n},{n % 7},{n % 5},{n % 2},{int(n == 9)},{n // 9}\n" for n in range(30))
+    motion = read_table(save("ms,mouse_x,mouse_y,mouse_state,left,target_x\n" + rows))
+    assert (motion.features, len(motion)) == (("mouse.x", "mouse.y"), 30)
+
+
+@pytest.mark.parametrize("read", [read_motion, read_trace, read_corpus])
+@pytest.mark.parametrize("path", [None, 0, b"walk.csv", {"sensor": "touch"}])
+def test_what_is_no_path_is_refused(read, path):
+    assert refusal(read, path).code == "unreadable_file"
