@@ -11,6 +11,7 @@ from infocap_core.formats.checks import refusals_name
 from infocap_core.formats.text import MIB, decoded, read_bytes
 
 _FILE_COLUMN = re.compile(r'(?im)^(?:.*([,;\t]))?[ "]*file[ "]*(?:([,;\t]).*)?$')
+_EMPTY = {"", "NA", "N/A", "#N/A", "NaN"}
 _FRAME = re.compile(r"(\d{1,9})([.,]0{1,2})?")
 
 
@@ -51,7 +52,9 @@ def read_listing(path: Path) -> list[Entry]:
 
 
 def _entry(names: list[str], row: list[str], folder: Path) -> Entry:
-    cells = {name: cell for name, cell in zip(names, row, strict=False) if name and cell}
+    cells = {
+        name: cell for name, cell in zip(names, row, strict=False) if name and cell not in _EMPTY
+    }
     if any(row[len(names) :]):
         raise ValueError("The row has more cells than the header")
     if "file" not in cells:

@@ -24,6 +24,7 @@ MIN_SUBJECTS = 3
 _SUFFIXES = {".amc", ".bvh", ".c3d", ".trc"}
 _TAKE = re.compile(r"[-_ ]*(walk|gait|trial|take)[-_ ]*\d*$|[-_ ]\d+$", re.IGNORECASE)
 _SAME_PROPORTIONS = 1e-5  # what a skeleton file's rounding leaves
+_SAME_RECORDING = 5e-4  # in proportions and in seconds: two exports fill their gaps differently
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -101,7 +102,10 @@ def _with_subjects(trials: list[Trial]) -> list[Trial]:
     names = np.array([trial.subject or _name_of_subject(trial.path) for trial in trials])
     limbs = np.array([body.limb_lengths(t.walk.markers[:, :, body.ORIGIN]) for t in trials])
     limbs /= limbs.sum(axis=1, keepdims=True)
-    same = (cdist(limbs, limbs, "chebyshev") < _SAME_PROPORTIONS) & ~np.outer(listed, listed)
+    timed = np.column_stack([limbs, [trial.walk.period_s for trial in trials]])
+    same = cdist(limbs, limbs, "chebyshev") < _SAME_PROPORTIONS
+    same |= cdist(timed, timed, "chebyshev") < _SAME_RECORDING
+    same &= ~np.outer(listed, listed)
     groups = connected_components(same | (names == names[:, np.newaxis]))[1]
     called: dict[int, str] = {}
     for index in np.argsort(~listed, kind="stable"):

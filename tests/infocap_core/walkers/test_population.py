@@ -24,7 +24,7 @@ def test_walks_are_one_subjects_by_name_or_by_skeleton(tmp_path):
 
 def test_a_list_overrules_a_folder_and_lends_its_names(tmp_path):
     write(tmp_path, {"a.bvh": (1, 0), "b.bvh": (1, 1), "c.bvh": (2, 0), "d.bvh": (2, 1)})
-    rows = "file,subject,window_start,window_end,mood\na.bvh,A,20,120,sad\nb.bvh,B\nd.bvh,D"
+    rows = "file,subject,window_start,window_end,mood\na.bvh,A,20,120,sad\nb.bvh,B,NA,NA\nd.bvh,D"
     (tmp_path / "list.csv").write_text(rows)
     trials = read_walks([tmp_path / "list.csv", tmp_path])
     assert [trial.subject for trial in trials] == ["A", "B", "D", "D"]

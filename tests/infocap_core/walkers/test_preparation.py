@@ -168,6 +168,8 @@ def test_real_marker_walks_are_read_and_other_movements_refused():
     trials = read_walks(folders, lambda error: None)
     names = "Gait.c3d PiG_Motion-FlatFoot-Hole.c3d Gait.trc motion_capture_walk.trc"
     assert [trial.path.name for trial in trials] == [*names.split(), "subject01_walk1.trc"]
+    assert trials[0].subject == trials[2].subject  # one recording, exported twice
+    assert len({trial.subject for trial in trials}) == 4
     usual = trial_of(1).walk.markers[:, :, ORIGIN].mean(axis=0)
     for trial in trials:
         posture = trial.walk.markers[:, :, ORIGIN].mean(axis=0)
