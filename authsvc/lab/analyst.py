@@ -61,14 +61,11 @@ class Pictures(msgspec.Struct, frozen=True):
 
 def main(descriptor: int, memory_bytes: int, cpu_s: int) -> NoReturn:
     _keep_output_from_the_log()
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
-    # The lab keeps the time. This ends a process that outlives it, stuck in a library's C code.
-    resource.setrlimit(resource.RLIMIT_CPU, (cpu_s, cpu_s))
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Only the exit closes this, so the lab knows the exit status as soon as it finds us gone.
     lab = Connection(descriptor)
     try:
+        _limit(memory_bytes, cpu_s)
         _warm_up()
         lab.send_bytes(b"")
         while True:
@@ -101,6 +98,13 @@ def png(figure: "Figure") -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=_DOTS_PER_INCH)
     return picture.getvalue()
+
+
+def _limit(memory_bytes: int, cpu_s: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
+    # The lab keeps the time. This ends a process that outlives it, stuck in a library's C code.
+    resource.setrlimit(resource.RLIMIT_CPU, (cpu_s, cpu_s))
 
 
 def _warm_up() -> None:

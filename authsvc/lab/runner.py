@@ -136,5 +136,5 @@ def _finish(job: Job, problem: Problem | None) -> None:
     state = "done" if measured and not remaining else "failed"
     used = disk.used_bytes(job.folder)
     job.update(state=state, problem=problem, finished_at=time.time(), disk_bytes=used)
-    fields = {"job": job.id, "state": state, "code": problem.code if problem else "ok"}
+    fields = {"job": job.id, "state": state, "code": problem and problem.code}
     _log.info("job", extra={"fields": fields})

@@ -22,12 +22,12 @@ import { count, create, element } from "./page.js";
  */
 
 const SHOWN = ["bps", "reverse_bps", "unaligned_bps", "unaligned_reverse_bps", "unreduced_bps", "frames", "components", "fps", "cutoff_hz"];
-/** @type {Record<string, string>} */
+/** In the order shown: the tall ones first, so that the columns come out even. @type {Record<string, string>} */
 const CAPTIONS = {
   overview: "Throughput with and without alignment.",
   paths: "Once aligned, B should follow A closely.",
-  warp: "Far from the diagonal, the takes differ in timing.",
   residuals: "The metric takes residuals to be uncorrelated and Gaussian.",
+  warp: "Far from the diagonal, the takes differ in timing.",
   "frame-rate": "Figures taken at different rates cannot be compared.",
   noise: "What a noisier sensor would have measured.",
 };
@@ -91,6 +91,8 @@ function figure({ file, kind }, link) {
  * @param {string} link
  */
 function pairCard(plots, link) {
+  const kinds = Object.keys(CAPTIONS);
+  plots.sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
   return create(
     "section",
     { className: "card" },

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from authsvc.lab.limits import MAX_STARTS
-from tests.authsvc.lab.support import EMPTY, Lab, takes, with_fault
+from tests.authsvc.lab.support import EMPTY, JOB_TIMEOUT_S, Lab, take, takes, with_fault
 from tests.authsvc.support.deployment import AUTHSVC, free_port, wait_until
 
 
@@ -45,6 +45,16 @@ def test_a_file_that_ends_its_process_is_named_and_costs_no_other_result(lab, fa
     assert f"2/{fault}.csv" in status["rows"][1]["message"]
     assert f"{fault}.csv" not in lab.log_file.read_text()
     assert fault != "talk" or "RuntimeError" in [line.get("error") for line in lab.log()]
+
+
+def test_a_crash_in_the_plots_costs_no_result(lab):
+    status = lab.finished(lab.submit({"a.csv": take(0), "undrawable.csv": take(1)}))
+    assert (status["state"], status["problem"]["code"], codes(status)) == (
+        "done",
+        "crashed",
+        [None],
+    )
+    assert [plot["kind"] for plot in status["plots"]] == ["overview"]
 
 
 def test_a_job_goes_on_in_its_place_after_the_lab_is_killed_or_stopped(start, tmp_path):
@@ -106,6 +116,7 @@ def test_a_job_is_killed_at_its_time_keeps_its_results_and_expires(start):
 
 def test_results_cannot_fill_the_disk(lab):
     link = lab.submit({n: table.replace(b"hand", b"m" * 20_000) for n, table in takes(30).items()})
+    wait_until(lambda: lab.call("GET", f"{link}/throughput.csv").status == 200, JOB_TIMEOUT_S)
     status = lab.finished(link)
     lab.call("DELETE", link)
     assert (codes(status)[0], codes(status)[-1]) == (None, "results_limit")

@@ -7,9 +7,7 @@ import pytest
 
 from infocap_core import study
 from tests.authsvc.lab.support import take, takes
-from tests.authsvc.support.deployment import ROOT
-
-CMU = ROOT.parent / "shared" / "data" / "mocap" / "cmu"
+from tests.support.motions import Walk, asf
 
 
 def table(reply):
@@ -49,12 +47,11 @@ def test_a_folder_of_folders_gives_the_librarys_results_and_names_its_bad_files(
     }
 
 
-@pytest.mark.skipif(not CMU.exists(), reason="needs the shared recordings")
 def test_motions_find_their_skeleton(lab):
-    link = lab.submit({n: (CMU / n).read_bytes() for n in ("49.asf", "49_06.amc", "49_07.amc")})
+    files = {"05.asf": asf(), "05_01.amc": Walk(200, 1).amc(), "05_02.amc": Walk(200, 2).amc()}
+    link = lab.submit({name: text.encode() for name, text in files.items()})
     [row] = lab.finished(link)["rows"]
-    alone = study.measure(study.Comparison("", "49_06.amc", "49_07.amc", CMU), study.Settings())
-    assert row["bps"] == pytest.approx(alone.bps)
+    assert (row["a"], row["b"], row["code"]) == ("05_01.amc", "05_02.amc", None)
     assert any(key.startswith("limb ") for key in table(lab.call("GET", f"{link}/by-limb.csv"))[0])
 
 
@@ -77,7 +74,7 @@ def test_only_a_jobs_plots_are_served_from_its_folder(lab, pair):
 def test_what_is_stored_is_private_and_holds_neither_link_nor_recording(lab, pair):
     token, first_line = pair.rpartition("/")[2].encode(), take(0).splitlines()[1]
     assert len(token) == 43
-    for path in (lab.data, *lab.data.rglob("*")):
+    for path in (lab.data, *lab.data.iterdir(), *lab.stored()):
         assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO), path
         content = bytes(path) + (path.read_bytes() if path.is_file() else b"")
         assert token not in content

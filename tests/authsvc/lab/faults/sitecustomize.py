@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+import traceback
 from pathlib import Path
 
 
@@ -20,7 +21,13 @@ def _talk(file):
     raise RuntimeError(file)
 
 
+def _crash_when_drawn(_file):
+    if "diagnostic_figures" in [frame.f_code.co_name for frame, _ in traceback.walk_stack(None)]:
+        os.abort()
+
+
 _FAULTS = {
+    "undrawable.csv": _crash_when_drawn,
     "hang.csv": _hang,
     "talk.csv": _talk,
     "segfault.csv": lambda _file: ctypes.string_at(0),
