@@ -1,5 +1,6 @@
 """CTW's spatial steps: each fits linear maps to the frames that a path pairs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray, IntArray
 from infocap_core.kernel import kernel
+
+# Beside frames of about unit variance, this only keeps a divisor above zero.
+_TINY = 1e-10
 
 
 class SpatialStep(Protocol):
@@ -27,42 +31,70 @@ def cross_moments(a: Float32Array, b: Float32Array, path: IntArray, channels: in
     return moments
 
 
+@dataclass(slots=True)
 class CanonicalProjection:
     """Regularised CCA (Modig 2016, section 4.1.1): any linear map of either side is free.
 
-    The settings are those that the metric's authors use for motion capture.
+    A smooth movement has few independent frames, so with many features a free map explains any
+    path, right or wrong. `ridge`, in units of a typical variance, holds it near a rotation.
+    `cautious` also holds it near no change, as far as that fits the frames. Without it, each
+    canonical pair counts by its precision, which sharpens a path that is already about right.
     """
 
-    ENERGY = 0.8
-    REGULARISATION = 0.6
-
-    def __init__(self) -> None:
-        self._dimensions = 0
-        self.agreement = 0.0  # the sum of the last fit's squared canonical correlations
+    ridge: float
+    cautious: bool
+    # The correlation of the two sides as last fitted, and the noise of a typical direction.
+    agreement: float = 0.0
+    noise: float = 0.0
+    _centres: Sequence[Float32Array] = ()
+    _maps: Sequence[Float32Array] = ()
 
     def fit(self, a: Float32Array, b: Float32Array, path: IntArray) -> None:
-        paired = a[path[:, 0]].astype(float), b[path[:, 1]].astype(float)
-        self._centres = [side.mean(axis=0) for side in paired]
-        x, y = (side - centre for side, centre in zip(paired, self._centres, strict=True))
-        whiten_x, whiten_y = self._whitening(x), self._whitening(y)
-        left, correlations, right = np.linalg.svd(whiten_x.T @ (x.T @ y) @ whiten_y)
-        self.agreement = float(correlations @ correlations)
-        if not self._dimensions:  # Fixed after the first round, so that rounds stay comparable.
-            energy = correlations.cumsum()
-            self._dimensions = int(energy.searchsorted(self.ENERGY * energy[-1])) + 1
-        kept = slice(self._dimensions)
-        self._maps = whiten_x @ left[:, kept], whiten_y @ right.T[:, kept]
+        paired = np.hstack([a[path[:, 0]], b[path[:, 1]]], dtype=float)
+        paired -= (centre := paired.sum(axis=0) / len(path))
+        moments, width = paired.T @ paired / len(path), a.shape[1]
+        xx, xy, yy = moments[:width, :width], moments[:width, width:], moments[width:, width:]
+        whiten_x, whiten_y = self._whitening(xx), self._whitening(yy)
+        prior = _no_change(a, (xx + yy) / 2, xy) if self.cautious else 0
+        left, _, right = np.linalg.svd(whiten_x.T @ (xy + prior) @ whiten_y)
+        to_x, to_y = whiten_x @ left, whiten_y @ right.T
+        difference = np.vstack([to_x, -to_y])
+        errors = difference.T @ moments @ difference
+        own, shared = errors.diagonal().clip(0) + _TINY, 2 * (to_x * (xy @ to_y)).sum(0).clip(0)
+        self.agreement = float(shared.sum() / (shared + own).sum())
+        weights = np.ones(width)
+        if not self.cautious:  # Each pair's correlation over its error.
+            weights = np.sqrt(shared / (shared + own) / (own + own.mean() / 10))
+        self.noise = _typical_variance(errors * np.outer(weights, weights))
+        self._centres = np.split(centre.astype(np.float32), 2)
+        self._maps = [(side * weights).astype(np.float32) for side in (to_x, to_y)]
 
     def apply(self, a: Float32Array, b: Float32Array) -> tuple[Float32Array, Float32Array]:
-        return (
-            ((a - self._centres[0]) @ self._maps[0]).astype(np.float32),
-            ((b - self._centres[1]) @ self._maps[1]).astype(np.float32),
-        )
+        return (a - self._centres[0]) @ self._maps[0], (b - self._centres[1]) @ self._maps[1]
 
-    def _whitening(self, side: FloatArray) -> FloatArray:
-        scatter, axes = np.linalg.eigh(side.T @ side)
-        scatter = (1 - self.REGULARISATION) * scatter.clip(0) + self.REGULARISATION
-        return np.asarray(axes / np.sqrt(scatter))
+    def _whitening(self, covariance: FloatArray) -> FloatArray:
+        variances, axes = np.linalg.eigh(covariance)
+        ridge = self.ridge * _typical_variance(covariance) + _TINY
+        return np.asarray(axes / np.sqrt(variances.clip(0) + ridge))
+
+
+def _typical_variance(covariance: FloatArray) -> float:
+    """Its eigenvalues' mean, weighted by themselves, so that empty directions do not count."""
+    return float(np.vdot(covariance, covariance) / (abs(covariance.trace()) + _TINY))
+
+
+def _no_change(frames: Float32Array, covariance: FloatArray, cross: FloatArray) -> FloatArray:
+    """The cross-covariance of made-up frames that are alike on both sides.
+
+    There are more of them the better the sides match as they stand, and the more dimensions
+    there are for each independent frame, which is about one for each crossing of the mean.
+    """
+    variance = covariance.trace() + _TINY
+    match = max(cross.trace(), 0) / variance
+    dimensions = variance / (_typical_variance(covariance) + _TINY)
+    steps = frames[1:] - frames[:-1]
+    crossings = np.sqrt(len(steps) * np.vdot(steps, steps) / variance) / np.pi
+    return np.asarray(covariance * (match / (1.001 - match) * dimensions / max(crossings, 1)))
 
 
 @dataclass(slots=True)

@@ -2,20 +2,27 @@
 
 import math
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from infocap_core.alignment.ctw import Search, ctw
+from infocap_core.alignment.dtw import band, coarsen, corridor, dtw
 from infocap_core.alignment.spatial import CanonicalProjection
 from infocap_core.arrays import Float32Array, FloatArray, IntArray
 from infocap_core.errors import InfocapError
 from infocap_core.information.options import ALIGNMENTS, Method, check_choice
 from infocap_core.information.sequences import bridged
 
-_ROUNDS = 25
-# Longer pairs run their rounds on averaged frames, which keeps time and memory near linear.
-_EXHAUSTIVE_FRAMES = 700
+_SEARCH = Search(rounds=8, band_share=1.0, coarseness=1, radius=0, penalty=0.0, squared=True)
+# Frames are averaged down to few while that is mild, and to the most whatever it takes.
+_FEW_FRAMES, _MILD_FACTOR, _MOST_FRAMES = 400, 8, 2000
+# CCA's ridges: for nearly a rotation, and for nearly any linear map.
+_STIFF, _FREE = 2.0, 0.003
+_FINE_ROUNDS, _FINE_RADIUS = 3, 32
+# A step that holds one side still must gain more than noise alone would.
+_DETOUR_NOISES = 3.0
 
 
 def find_path(a: FloatArray, b: FloatArray, alignment: Method | ArrayLike) -> IntArray:
@@ -33,32 +40,43 @@ def find_path(a: FloatArray, b: FloatArray, alignment: Method | ArrayLike) -> In
 
 
 def _warp(a: FloatArray, b: FloatArray, alignment: str) -> IntArray:
-    coarseness = math.ceil(math.sqrt(len(a) * len(b)) / _EXHAUSTIVE_FRAMES)
-    search = Search(
-        rounds=_ROUNDS if alignment == "ctw" else 0,
-        band_share=1.0,
-        coarseness=coarseness,
-        radius=min(8 * (coarseness - 1), 256),
-        penalty=0.0,
-        squared=True,
-    )
-    pair = _unit_free(a, b)
-    projection = CanonicalProjection()
-    path = ctw(*pair, projection, search).path
+    """Sought among all paths on averaged frames, and then near the best at the full rate."""
+    x, y = _unit_free(a, b) if alignment == "dtw" else (*_unit_free(a), *_unit_free(b))
+    frames = math.sqrt(len(x) * len(y))
+    factor = math.ceil(max(min(frames / _FEW_FRAMES, _MILD_FACTOR), frames / _MOST_FRAMES))
+    coarse = coarsen(x, factor), coarsen(y, factor)
+
+    def near(path: IntArray, factor: int, radius: int) -> IntArray:
+        return corridor(path, factor, len(x), len(y), radius)
+
     if alignment == "dtw":
-        return path
-    # DTW's path is the published start, but under a strong transform it leads CTW astray.
-    other = CanonicalProjection()
-    other_path = ctw(*pair, other, replace(search, from_diagonal=True)).path
-    return other_path if other.agreement > projection.agreement else path
+        path, _ = dtw(*coarse, band(len(coarse[0]), len(coarse[1]), 1.0), 0.0, True)
+        return dtw(x, y, near(path, factor, 8 * factor), 0.0, True)[0]
+    path, projection = _rough_ctw(*coarse)
+    path, _ = dtw(*projection.apply(x, y), near(path, factor, 8 * factor), 0.0, True)
+    projection = CanonicalProjection(_FREE, cautious=False)
+    for _ in range(_FINE_ROUNDS):
+        projection.fit(x, y, path)
+        penalty = _DETOUR_NOISES * projection.noise
+        path, _ = dtw(*projection.apply(x, y), near(path, 1, _FINE_RADIUS), penalty, True)
+    return path
 
 
-def _unit_free(a: FloatArray, b: FloatArray) -> tuple[Float32Array, Float32Array]:
-    """So that CCA's regularisation means the same in metres and in pixels."""
-    pooled = np.vstack([a - a.mean(axis=0), b - b.mean(axis=0)])
-    pooled /= np.abs(pooled).max()
-    scaled = np.ascontiguousarray(pooled / pooled.std(), np.float32)
-    return scaled[: len(a)], scaled[len(a) :]
+def _rough_ctw(x: Float32Array, y: Float32Array) -> tuple[IntArray, CanonicalProjection]:
+    """DTW's path is the published start, but under a strong transform it leads CTW astray."""
+    found = []
+    for search in (_SEARCH, replace(_SEARCH, from_diagonal=True)):
+        projection = CanonicalProjection(_STIFF, cautious=True)
+        found.append((ctw(x, y, projection, search).path, projection))
+    return max(found, key=lambda each: each[1].agreement)
+
+
+def _unit_free(*sides: FloatArray) -> list[Float32Array]:
+    """Each about its own mean, and together at unit variance."""
+    centred = [side - side.mean(axis=0) for side in sides]
+    peak = max(np.ptp(side) for side in centred)  # Squares of tiny numbers would vanish.
+    scale = peak * math.sqrt(fmean(np.square(side / peak).mean() for side in centred))
+    return [np.ascontiguousarray(side / scale, np.float32) for side in centred]
 
 
 def _checked(given: ArrayLike, frames_a: int, frames_b: int) -> IntArray:

@@ -58,7 +58,7 @@ def _measurement(comparison: Comparison, a: Motion, b: Motion, settings: Setting
         frames=forward.frames,
         components=len(forward.bits_per_feature),
         fps=a.fps,
-        cutoff_hz=getattr(a, "cutoff_hz", None) or 0.0,
+        cutoff_hz=a.cutoff_hz or 0.0,
         alignment=settings.alignment,
         reduction=settings.reduction,
         by_feature=shares({name: [column] for column, name in enumerate(a.features)}),
