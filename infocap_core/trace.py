@@ -1,14 +1,16 @@
 """One recorded gesture, validated once at the door."""
 
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 
 from infocap_core import limits
-from infocap_core.arrays import FloatArray
+from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
 
 Sensor = Literal["touch", "leap"]
@@ -41,16 +43,23 @@ class Track:
 
     t: FloatArray = field(repr=False)
     coordinates: FloatArray = field(repr=False)
-    pressure: FloatArray | None = field(repr=False)
+    pressure: tuple[float, ...] | None = field(repr=False)
     name: str | None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Trace:
-    """A gesture within the limits, with finite numbers. Build one with `from_dict`."""
+    """A gesture within the limits, with finite numbers. Build one with `from_dict`.
+
+    `table` is (1 + axes, points): the times and coordinates of every track in turn. Track n is
+    its columns from `edges[n]` to `edges[n + 1]`.
+    """
 
     sensor: Sensor
-    tracks: tuple[Track, ...]
+    names: tuple[str | None, ...]
+    table: FloatArray = field(repr=False)
+    edges: IntArray = field(repr=False)
+    pressures: tuple[tuple[float, ...] | None, ...] = field(repr=False)
 
     @classmethod
     def from_dict(cls, data: object) -> "Trace":
@@ -64,20 +73,26 @@ class Trace:
     @classmethod
     def from_schema(cls, schema: TraceSchema) -> "Trace":
         """As `from_dict`, for a document that msgspec has already decoded."""
-        _check_size(schema)
+        tracks = schema.tracks
+        edges = [0, *accumulate([len(track.t) for track in tracks])]
+        _check_size(len(tracks), points=edges[-1])
         _check_names(schema)
-        tracks = tuple(
-            _track(track, schema.sensor, f"tracks[{index}]")
-            for index, track in enumerate(schema.tracks)
+        _check_columns(schema)
+        return cls(
+            schema.sensor,
+            tuple([track.name for track in tracks]),
+            _table(schema, points=edges[-1]),
+            np.array(edges),
+            tuple([tuple(track.pressure) if track.pressure else None for track in tracks]),
         )
-        times = np.concatenate([track.t for track in tracks])
-        duration_ms = times.max() - times.min()
-        if duration_ms > limits.MAX_DURATION_MS:
-            raise _too_large(
-                f"The trace lasts {duration_ms / 1000:.6g} s and the limit is "
-                f"{limits.MAX_DURATION_MS // 1000} s. Times must be milliseconds on one clock."
-            )
-        return cls(schema.sensor, tracks)
+
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        parts = (self.table[:, start:end] for start, end in pairwise(self.edges))
+        return tuple(
+            Track(part[0], part[1:], pressure, name)
+            for part, pressure, name in zip(parts, self.pressures, self.names, strict=True)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form that `from_dict` reads."""
@@ -87,7 +102,7 @@ class Trace:
             columns["t"] = track.t.tolist()
             columns.update(zip(AXES[self.sensor], track.coordinates.tolist(), strict=True))
             if track.pressure is not None:
-                columns["pressure"] = track.pressure.tolist()
+                columns["pressure"] = list(track.pressure)
             tracks.append(columns)
         return {"sensor": self.sensor, "tracks": tracks}
 
@@ -122,12 +137,14 @@ def not_a_trace(value: object) -> InfocapError:
 def _schema(data: object) -> TraceSchema:
     if isinstance(data, dict) and isinstance(tracks := data.get("tracks"), list):
         _check_track_count(len(tracks))
-        data = data | {"tracks": [_without_numpy(track) for track in tracks]}
+        try:
+            return msgspec.convert(data, TraceSchema)
+        except msgspec.ValidationError:  # It takes only Python's own lists and numbers.
+            data = data | {"tracks": [_without_numpy(track) for track in tracks]}
     return msgspec.convert(data, TraceSchema)
 
 
 def _without_numpy(track: object) -> object:
-    """msgspec takes only Python's own lists and numbers."""
     if not isinstance(track, dict):
         return track
     return {name: _plain_column(column) for name, column in track.items()}
@@ -136,10 +153,7 @@ def _without_numpy(track: object) -> object:
 def _plain_column(column: object) -> object:
     if isinstance(column, np.ndarray):
         return column.tolist()
-    # Only the ends are looked at, so that a list from JSON costs no extra pass.
-    if isinstance(column, list | tuple) and any(
-        isinstance(end, np.number) for end in (*column[:1], *column[-1:])
-    ):
+    if isinstance(column, list | tuple) and len(column) <= limits.MAX_POINTS:
         return [value.item() if isinstance(value, np.number) else value for value in column]
     return column
 
@@ -157,11 +171,10 @@ def _check_track_count(count: int) -> None:
         raise _too_large(f"The trace has {count} tracks and the limit is {limits.MAX_TRACKS}.")
 
 
-def _check_size(schema: TraceSchema) -> None:
-    if not schema.tracks:
+def _check_size(tracks: int, points: int) -> None:
+    if not tracks:
         raise _invalid("The trace has no tracks: nothing was drawn.")
-    _check_track_count(len(schema.tracks))
-    points = sum(len(track.t) for track in schema.tracks)
+    _check_track_count(tracks)
     if points > limits.MAX_POINTS:
         raise _too_large(f"The trace has {points:,} points and the limit is {limits.MAX_POINTS:,}.")
 
@@ -177,32 +190,52 @@ def _check_names(schema: TraceSchema) -> None:
             raise _invalid(f"tracks[{index}].name repeats '{name}': send one track for each point.")
 
 
-def _track(track: TrackSchema, sensor: Sensor, where: str) -> Track:
-    if sensor == "leap" and track.z is None:
-        raise _invalid(f"{where}.z is missing: a leap track needs t, x, y and z.")
-    if sensor == "touch" and track.z is not None:
-        raise _invalid(f"{where}.z does not belong in a touch trace.")
-    if not track.t:
-        raise _invalid(f"{where}.t is empty: a track needs at least one point, with its time.")
-    fields = ["t", *AXES[sensor]] + ([] if track.pressure is None else ["pressure"])
-    table = np.empty((len(fields), len(track.t)))
-    for row, name in enumerate(fields):
-        column = getattr(track, name)
-        if len(column) != len(track.t):
-            raise _invalid(
-                f"{where}.{name} has {len(column)} values but {where}.t has {len(track.t)}."
-            )
-        table[row] = column
-    in_range = np.abs(table) <= _BOUNDS[: len(fields)]  # False for NaN too
-    if not in_range.all():
-        row, point = np.argwhere(~in_range)[0]
-        raise _invalid(
-            f"{where}.{fields[row]}[{point}] must be a finite number "
-            f"no larger than {_BOUNDS[row, 0]:g}."
+def _check_columns(schema: TraceSchema) -> None:
+    for index, track in enumerate(schema.tracks):
+        if (track.z is None) == (schema.sensor == "leap"):
+            fault = "is missing from" if track.z is None else "does not belong in"
+            raise _invalid(f"tracks[{index}].z {fault} a {schema.sensor} trace.")
+        if not (count := len(track.t)):
+            raise _invalid(f"tracks[{index}].t is empty: a track needs a point, with its time.")
+        for name in ("x", "y", "z", "pressure"):
+            if (column := getattr(track, name)) is not None and len(column) != count:
+                raise _invalid(
+                    f"tracks[{index}].{name} has {len(column)} values "
+                    f"but tracks[{index}].t has {count}."
+                )
+
+
+def _table(schema: TraceSchema, points: int) -> FloatArray:
+    """Every number is checked at once: a call into NumPy costs more than a stroke's points."""
+    rows = ("t", *AXES[schema.sensor])
+    numbers: list[float] = []
+    for name in (*rows, "pressure"):
+        for track in schema.tracks:
+            numbers += getattr(track, name) or ()
+    values = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
+    starts = (0, points)  # of the times, and of all else
+    first_ms, least = np.minimum.reduceat(values, starts).tolist()
+    last_ms, most = np.maximum.reduceat(values, starts).tolist()
+    # NaN spreads to both ends of its range, and fails every comparison.
+    if not (
+        max(-first_ms, last_ms) <= limits.MAX_TIME_MS and max(-least, most) <= limits.MAX_COORDINATE
+    ):
+        _refuse_wild_number(schema)
+    if last_ms - first_ms > limits.MAX_DURATION_MS:
+        raise _too_large(
+            f"The trace lasts {(last_ms - first_ms) / 1000:.6g} s and the limit is "
+            f"{limits.MAX_DURATION_MS // 1000} s. Times must be milliseconds on one clock."
         )
-    table.flags.writeable = False
-    pressure = None if track.pressure is None else table[-1]
-    return Track(table[0], table[1 : 1 + len(AXES[sensor])], pressure, track.name)
+    return values[: len(rows) * points].reshape(len(rows), points)
 
 
-_BOUNDS = np.array([limits.MAX_TIME_MS] + [limits.MAX_COORDINATE] * 4)[:, np.newaxis]
+def _refuse_wild_number(schema: TraceSchema) -> None:
+    for index, track in enumerate(schema.tracks):
+        for name in ("t", "x", "y", "z", "pressure"):
+            bound = limits.MAX_TIME_MS if name == "t" else limits.MAX_COORDINATE
+            for point, value in enumerate(getattr(track, name) or ()):
+                if not abs(value) <= bound:
+                    raise _invalid(
+                        f"tracks[{index}].{name}[{point}] must be a finite number "
+                        f"no larger than {bound:g}."
+                    )

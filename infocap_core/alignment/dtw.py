@@ -115,3 +115,17 @@ def coarsen(frames: Float32Array, factor: int) -> Float32Array:
             for k in range(frames.shape[1]):
                 coarse[row, k] += weight * frames[i, k]
     return coarse
+
+
+@kernel
+def warp(b: Float32Array, path: IntArray) -> Float32Array:
+    """For each frame of a, the mean of the frames of b that the path pairs with it."""
+    warped, first = np.zeros((path[-1, 0] + 1, b.shape[1]), np.float32), 0
+    for end in range(1, len(path) + 1):
+        if end == len(path) or path[end, 0] != path[first, 0]:
+            i, weight = path[first, 0], np.float32(1 / (end - first))
+            for j in range(path[first, 1], path[end - 1, 1] + 1):
+                for k in range(b.shape[1]):
+                    warped[i, k] += weight * b[j, k]
+            first = end
+    return warped

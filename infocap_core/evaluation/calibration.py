@@ -79,7 +79,7 @@ def calibrate(seen: Sequence[Example]) -> Calibration:
     }
     margin = 0.0
     if strangers := [e.evidence for e in seen if e.kind == "stranger" and e.admitted]:
-        scores = DecisionModel(to_onnx(judges, THRESHOLDS)).scores(strangers)
+        scores = list(map(DecisionModel(to_onnx(judges, THRESHOLDS)).score, strangers))
         highest = np.quantile(scores, 1 - STRANGERS_ACCEPTED, method="inverted_cdf")
         margin = max(0.0, round(float(highest) - THRESHOLDS["standard"] + 0.01, 2))
     thresholds = {name: threshold + margin for name, threshold in THRESHOLDS.items()}

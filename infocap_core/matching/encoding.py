@@ -9,7 +9,7 @@ import numpy as np
 from infocap_core import limits
 from infocap_core.errors import InfocapError
 from infocap_core.matching.habits import HABITS
-from infocap_core.matching.reference import Reference
+from infocap_core.matching.reference import References
 from infocap_core.signal.bands import Layout
 from infocap_core.signal.movement import FRAME_RANGE
 from infocap_core.trace import AXES, Sensor
@@ -27,24 +27,24 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True):
     names: tuple[str, ...]
     fingers: Annotated[int, msgspec.Meta(ge=1, le=limits.MAX_FINGERS)]
     enrolled: Annotated[int, msgspec.Meta(ge=2, le=limits.MAX_SAMPLES)]
+    references: Annotated[int, msgspec.Meta(ge=2)]
     duration_ms: Annotated[float, msgspec.Meta(gt=0)]
-    basis: bytes  # (channels, channels)
-    own_bits: bytes  # (references,)
-    habits: bytes  # (references, habits)
+    # The basis (channels, channels), own bits (references,) and habits (references, habits).
+    numbers: bytes
     steps: bytes  # (references, channels + 1, frames) int8
 
 
 def encode(template: "Template") -> bytes:
+    numbers = template.basis, template.own_bits, template.references.habits
     stored = _Stored(
         sensor=template.sensor,
         names=template.names,
         fingers=template.fingers,
         enrolled=template.enrolled,
+        references=len(template.references),
         duration_ms=template.duration_ms,
-        basis=template.basis.astype(_FLOAT).tobytes(),
-        own_bits=template.own_bits.astype(_FLOAT).tobytes(),
-        habits=np.array([r.habits for r in template.references], _FLOAT).tobytes(),
-        steps=b"".join(r.steps.tobytes() for r in template.references),
+        numbers=np.concatenate(numbers, axis=None, dtype=_FLOAT).tobytes(),
+        steps=template.references.steps.tobytes(),
     )
     body = SIGNATURE + bytes([VERSION]) + msgspec.msgpack.encode(stored)
     return body + _checksum(body)
@@ -70,20 +70,20 @@ def decode(data: bytes) -> dict[str, Any]:
 
 def _fields(stored: _Stored) -> dict[str, Any]:
     # The kernels check no bounds, so every shape is proved here.
-    layout = Layout(len(AXES[stored.sensor]), stored.fingers, max(len(stored.names) - 1, 0))
-    basis, own_bits, habits = (
-        np.frombuffer(part, _FLOAT).astype(float)
-        for part in (stored.basis, stored.own_bits, stored.habits)
-    )
-    steps = np.frombuffer(stored.steps, np.int8).reshape(len(own_bits), layout.channels + 1, -1)
+    other_points, count = max(len(stored.names) - 1, 0), stored.references
+    channels = Layout.with_points(len(AXES[stored.sensor]), stored.fingers, other_points).channels
+    numbers = np.frombuffer(stored.numbers, _FLOAT).astype(float)
+    basis, rest = numbers[: channels**2], numbers[channels**2 :]
+    own_bits, habits = rest[:count], rest[count:].reshape(count, len(HABITS))
+    steps = np.frombuffer(stored.steps, np.int8).reshape(count, channels + 1, -1).copy()
     is_hand = stored.sensor == "leap"
     if not (
-        stored.enrolled <= len(own_bits)
+        stored.enrolled <= count
         and FRAME_RANGE[0] <= steps.shape[2] <= FRAME_RANGE[1]
         and is_hand == bool(stored.names)
         and not (is_hand and stored.fingers > 1)
-        and np.isfinite(np.concatenate([basis, own_bits, habits])).all()
-        and own_bits.min() >= 0
+        and np.isfinite(numbers).all()
+        and min(own_bits.tolist()) >= 0
     ):
         raise ValueError
     return {
@@ -92,8 +92,8 @@ def _fields(stored: _Stored) -> dict[str, Any]:
         "fingers": stored.fingers,
         "enrolled": stored.enrolled,
         "duration_ms": stored.duration_ms,
-        "basis": basis.reshape(layout.channels, layout.channels).astype(np.float32),
-        "references": list(map(Reference, steps, habits.reshape(len(steps), len(HABITS)))),
+        "basis": basis.reshape(channels, channels).astype(np.float32),
+        "references": References(steps, habits),
         "own_bits": own_bits,
     }
 

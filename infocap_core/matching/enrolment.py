@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 
 from infocap_core import limits
 from infocap_core.errors import InfocapError
-from infocap_core.matching.model import DecisionModel
 from infocap_core.matching.replay import fingerprint, is_copy
 from infocap_core.matching.template import Template
 from infocap_core.meter.rating import FAIR_SCORE, SCORE_BITS, Strength, rate, with_throughput
@@ -106,13 +105,11 @@ def _refuse_copies(samples: list[Movement]) -> None:
 
 def _refuse_odd_one(samples: list[Movement]) -> None:
     """Try each sample as a login against the rest."""
-    evidence = []
-    for index, sample in enumerate(samples):
-        comparison = Template.of(samples[:index] + samples[index + 1 :]).compare(sample)
-        assert comparison is not None
-        evidence.append(comparison.evidence)
-    scores = DecisionModel.shipped().scores(evidence)
-    if scores.min() < ODD_SCORE:
+    scores = [
+        Template.of(samples[:index] + samples[index + 1 :]).verify(sample).score
+        for index, sample in enumerate(samples)
+    ]
+    if min(scores) < ODD_SCORE:
         raise InfocapError(
             "inconsistent_samples", "This sample is unlike the others. Draw it again."
-        ).in_sample(int(scores.argmin()))
+        ).in_sample(scores.index(min(scores)))

@@ -1,6 +1,7 @@
-"""Where a person's references run, frame by frame, and how far they stray."""
+"""Where a person's references run, frame by frame, and how far they stray.
 
-from dataclasses import dataclass
+An envelope is (2, channels, frames): the mean, and the squared distance from it that is allowed.
+"""
 
 import numpy as np
 
@@ -15,33 +16,12 @@ _SPREAD_FLOOR = 0.03
 _TOLERANCE = 3.0
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Envelope:
-    """`mean` and `allowed`, a squared distance, are (channels, frames)."""
-
-    mean: Float32Array
-    allowed: Float32Array
-    spread: float
-
-    @classmethod
-    def of(cls, references: Float32Array, weights: Float32Array) -> "Envelope":
-        """From (references, channels, frames), and the share of the mean that each has."""
-        return cls(*_statistics(references, weights))
-
-    def agreement(self, drawing: Float32Array, frame_weights: Float32Array) -> float:
-        """From 0 to 1. Each frame's part is bounded, so one slip cannot outweigh the rest."""
-        return _agreement(drawing, self.mean, self.allowed, frame_weights)
-
-
 @kernel
-def _statistics(
-    references: Float32Array, weights: Float32Array
-) -> tuple[Float32Array, Float32Array, float]:
+def envelope(references: Float32Array, weights: Float32Array) -> tuple[Float32Array, float]:
+    """Of (references, channels, frames) with those shares of the mean. Also the overall spread."""
     count, channels, frames = references.shape
-    mean, allowed = (
-        np.zeros((channels, frames), np.float32),
-        np.empty((channels, frames), np.float32),
-    )
+    result = np.zeros((2, channels, frames), np.float32)
+    mean, allowed = result[0], result[1]
     # Deviations from a mean of few samples run small; this puts every count on the scale of five.
     scale = np.float32(np.sqrt(0.8 * count / (count - 1)) / count)
     local = np.float32(_LOCAL_SHARE / (2 * _LOCAL_REACH + 1))
@@ -68,22 +48,22 @@ def _statistics(
             for offset in range(2 * _LOCAL_REACH + 1):
                 nearby += padded[i + offset]
             allowed[k, i] = (np.float32(_TOLERANCE) * (pooled + local * nearby)) ** 2
-    return mean, allowed, spread
+    return result, spread
 
 
 @kernel
-def _agreement(
-    drawing: Float32Array, mean: Float32Array, allowed: Float32Array, frame_weights: Float32Array
-) -> float:
+def agreement(drawing: Float32Array, within: Float32Array, frame_weights: Float32Array) -> float:
+    """From 0 to 1. Each frame's part is bounded, so one slip cannot outweigh the rest."""
+    mean, allowed = within[0], within[1]
     channels, frames = mean.shape
-    agreement = np.zeros(frames, np.float32)
+    agreeing = np.zeros(frames, np.float32)
     for k in range(channels):
         for i in range(frames):
             residual = drawing[k, i] - mean[k, i]
-            agreement[i] += max(np.float32(1) - residual * residual / allowed[k, i], np.float32(0))
+            agreeing[i] += max(np.float32(1) - residual * residual / allowed[k, i], np.float32(0))
     total = weights = 0.0
     for i in range(frames):
         # Squared, because only the owner gets every channel right at once.
-        total += frame_weights[i] * (agreement[i] / channels) ** 2
+        total += frame_weights[i] * (agreeing[i] / channels) ** 2
         weights += frame_weights[i]
     return total / weights

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
+import math
 import os
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +11,6 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.matching.profile import Evidence
 
@@ -56,6 +55,8 @@ class DecisionModel:
         try:
             with Path(path).open("rb") as file:
                 return cls(file.read(MAX_MODEL_BYTES))
+        except TypeError:
+            raise _invalid(f"Expected a model's path, not {type(path).__name__}.") from None
         except OSError as error:
             raise _invalid(f"{path}: {error.strerror}.") from None
         except InfocapError as error:
@@ -71,13 +72,13 @@ class DecisionModel:
             raise InfocapError("invalid_option", f"level must be one of {LEVELS}, not {level!r}.")
         return self.thresholds[level]
 
-    def scores(self, evidence: Sequence[Evidence] | FloatArray) -> FloatArray:
-        """One score a row: roughly the log odds of the owner against a forger."""
-        scores = self._session.run(["score"], {"evidence": np.array(evidence, np.float32)})[0]
-        if not np.isfinite(scores).all():
+    def score(self, evidence: Evidence) -> float:
+        """Roughly the log odds of the owner against a forger."""
+        row = np.array([evidence], np.float32)
+        score: float = self._session.run(["score"], {"evidence": row})[0].item()
+        if not math.isfinite(score):
             raise _invalid("The decision model gave a score that is not finite.")
-        return np.asarray(scores, float).ravel()
-
+        return score
 
 def _invalid(message: str) -> InfocapError:
     return InfocapError("invalid_model", message)

@@ -2,17 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from infocap_core.arrays import Float32Array, FloatArray
+from infocap_core.arrays import Float32Array, FloatArray, Int8Array
 from infocap_core.information.gaussian import bits_per_sample, correlations
 from infocap_core.kernel import kernel
-from infocap_core.matching.envelope import Envelope
+from infocap_core.matching.envelope import agreement, envelope
 from infocap_core.matching.habits import JERK
-from infocap_core.matching.reference import Reference, stacked
+from infocap_core.matching.reference import References, as_channels, mean_guide
 from infocap_core.trace import Sensor
 
 # People drift, in pace faster than in shape, so each reference outweighs the one before it.
@@ -56,68 +55,104 @@ class Evidence(NamedTuple):
     """Signed: a forger's careful drawing is slower to change course than the owner's."""
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Profile:
-    """`mean` is (channels + 1, frames), and `basis` is (components, channels)."""
+    """`guide` is the mean to align with, and `basis` is (components, channels).
 
-    mean: Float32Array
+    `bands` and `components` are envelopes. `habits` is (2, habits): each mean, and its variance.
+    """
+
     basis: Float32Array
-    bands: Envelope
-    components: Envelope
+    guide: Float32Array
+    bands: Float32Array
+    components: Float32Array
     frame_weights: Float32Array
     habits: FloatArray
-    habit_variance: FloatArray
     own_information: float
+    own_precision: float
 
     @classmethod
     def of(
-        cls, sensor: Sensor, references: list[Reference], basis: Float32Array, own_bits: FloatArray
+        cls, sensor: Sensor, references: References, basis: Float32Array, own_bits: FloatArray
     ) -> "Profile":
-        """From two or more references, oldest first, and the bits per frame that each shared."""
-        frames, channels = stacked(references), len(basis)
-        weights = _recency(len(references), _SHAPE_MEMORY).astype(np.float32)
-        mean = (weights @ frames.reshape(len(frames), -1)).reshape(frames.shape[1:])
-        bands = np.ascontiguousarray(frames[:, :channels])
-        habits, variance = _habit_statistics(np.array([r.habits for r in references]))
-        return cls(
-            mean=mean,
-            basis=basis,
-            bands=Envelope.of(bands, weights),
-            components=Envelope.of(_standardised(basis @ bands), weights),
-            frame_weights=_frame_weights(mean[channels]),
-            habits=habits,
-            habit_variance=_HABIT_SPREAD[sensor] ** 2 + _HABIT_TRUST * variance,
-            own_information=fmean(_information(bits, channels) for bits in own_bits.tolist()),
+        """From two or more references, and the bits per frame that each shared."""
+        spread = _HABIT_SPREAD[sensor]
+        return cls(basis, *_summary(references.steps, references.habits, basis, own_bits, spread))
+
+    def weigh(self, attempt: References) -> tuple[Evidence, float]:
+        """One attempt's evidence, and the bits per frame that it shares with the references."""
+        bits, information, outline, stability, component_stability = _shape_evidence(
+            attempt.steps, self.basis, self.bands, self.components, self.frame_weights
         )
-
-    def weigh(self, attempt: Reference) -> tuple[Evidence, float]:
-        """The attempt's evidence, and the bits per frame that it shares with the references."""
-        bands = stacked([attempt])[:, :-1]
-        scores = _standardised(self.basis @ bands)[0]
-        bits = _shared_bits(scores, self.components.mean).tolist()
         return Evidence(
-            _information(sum(bits), len(bits)),
+            information,
             self.own_information,
-            _information(sum(bits[:_OUTLINE_COMPONENTS]), _OUTLINE_COMPONENTS),
-            self.bands.agreement(bands[0], self.frame_weights),
-            self.components.agreement(scores, self.frame_weights),
-            -math.log(self.bands.spread),
-            *_habit_evidence(attempt.habits, self.habits, self.habit_variance),
-        ), sum(bits)
+            outline,
+            stability,
+            component_stability,
+            self.own_precision,
+            *_habit_evidence(attempt.habits, self.habits),
+        ), bits
 
 
-def principal_axes(references: list[Reference]) -> Float32Array:
+def principal_axes(references: References) -> Float32Array:
     """The user's PCA basis. Its components are uncorrelated, so their information adds up."""
-    pooled = np.concatenate(stacked(references), axis=1)[:-1]
+    pooled = np.concatenate(as_channels(references.steps), axis=1)
     return np.ascontiguousarray(np.linalg.eigh(np.cov(pooled))[1].T[::-1], np.float32)
 
 
-def mutual_bits(references: list[Reference], basis: Float32Array) -> FloatArray:
+def mutual_bits(references: References, basis: Float32Array) -> FloatArray:
     """The bits per frame that each reference shares with the mean of the others."""
-    scores = _standardised(basis @ stacked(references)[:, :-1])
+    scores = _scores(as_channels(references.steps), basis)
     return np.array([_shared_bits(own, scores.sum(axis=0) - own).sum() for own in scores])
 
 
+@kernel
+def _summary(
+    steps: Int8Array,
+    habits: FloatArray,
+    basis: Float32Array,
+    own_bits: FloatArray,
+    habit_spread: float,
+) -> tuple[Float32Array, Float32Array, Float32Array, Float32Array, FloatArray, float, float]:
+    weights = _recency(len(steps), _SHAPE_MEMORY).astype(np.float32)
+    guide, channels = mean_guide(steps, weights), as_channels(steps)
+    bands, spread = envelope(channels, weights)
+    own_information = 0.0
+    for bits in own_bits:
+        own_information += _information(bits, len(basis)) / len(own_bits)
+    return (
+        guide,
+        bands,
+        envelope(_scores(channels, basis), weights)[0],
+        _frame_weights(guide[:, len(basis)]),
+        _habit_statistics(habits, habit_spread),
+        own_information,
+        -math.log(spread),
+    )
+
+
+@kernel
+def _shape_evidence(
+    steps: Int8Array,
+    basis: Float32Array,
+    bands: Float32Array,
+    components: Float32Array,
+    frame_weights: Float32Array,
+) -> tuple[float, float, float, float, float]:
+    channels = as_channels(steps)
+    scores = _scores(channels, basis)[0]
+    bits = _shared_bits(scores, components[0])
+    return (
+        bits.sum(),
+        _information(bits.sum(), len(bits)),
+        _information(bits[:_OUTLINE_COMPONENTS].sum(), _OUTLINE_COMPONENTS),
+        agreement(channels[0], bands, frame_weights),
+        agreement(scores, components, frame_weights),
+    )
+
+
+@kernel
 def _information(bits: float, channels: int) -> float:
     return math.log(_INFORMATION_FLOOR + bits / channels)
 
@@ -130,14 +165,14 @@ def _recency(count: int, memory: float) -> FloatArray:
 
 
 @kernel
-def _habit_statistics(habits: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Each habit's recent mean, and its unbiased variance."""
+def _habit_statistics(habits: FloatArray, usual_spread: float) -> FloatArray:
     count, weights = len(habits), _recency(len(habits), _HABIT_MEMORY)
-    usual, variance = np.empty(habits.shape[1]), np.empty(habits.shape[1])
+    statistics = np.zeros((2, habits.shape[1]))
     for k in range(habits.shape[1]):
-        usual[k] = (weights * habits[:, k]).sum()
-        variance[k] = habits[:, k].var() * count / (count - 1)
-    return usual, variance
+        for r in range(count):
+            statistics[0, k] += weights[r] * habits[r, k]
+        statistics[1, k] = usual_spread**2 + _HABIT_TRUST * habits[:, k].var() * count / (count - 1)
+    return statistics
 
 
 @kernel
@@ -152,13 +187,17 @@ def _frame_weights(contact: Float32Array) -> Float32Array:
 
 
 @kernel
-def _standardised(scores: Float32Array) -> Float32Array:
-    """(drawings, components, frames), with every row at zero mean and about unit size."""
-    drawings, components, frames = scores.shape
-    result = np.empty_like(scores)
+def _scores(bands: Float32Array, basis: Float32Array) -> Float32Array:
+    """(drawings, components, frames) in the basis, each row at zero mean and about unit size."""
+    drawings, channels, frames = bands.shape
+    scores = np.zeros_like(bands)
     for drawing in range(drawings):
-        for k in range(components):
+        for k in range(channels):
             row, total, squares = scores[drawing, k], np.float32(0), np.float32(0)
+            for channel in range(channels):
+                weight = basis[k, channel]
+                for i in range(frames):
+                    row[i] += weight * bands[drawing, channel, i]
             for i in range(frames):
                 total += row[i]
                 squares += row[i] * row[i]
@@ -166,8 +205,8 @@ def _standardised(scores: Float32Array) -> Float32Array:
             deviation = np.sqrt(max(squares / frames - centre * centre, 0.0))
             scale = np.float32(1 / (deviation + _DEVIATION_FLOOR))
             for i in range(frames):
-                result[drawing, k, i] = (row[i] - centre) * scale
-    return result
+                row[i] = (row[i] - centre) * scale
+    return scores
 
 
 @kernel
@@ -178,13 +217,12 @@ def _shared_bits(a: Float32Array, b: Float32Array) -> FloatArray:
 
 
 @kernel
-def _habit_evidence(
-    habits: FloatArray, usual: FloatArray, variance: FloatArray
-) -> tuple[float, float, float]:
-    agreement = log_variance = 0.0
+def _habit_evidence(attempt: FloatArray, statistics: FloatArray) -> tuple[float, float, float]:
+    habits, usual, variance = attempt[0], statistics[0], statistics[1]
+    likelihood = log_variance = 0.0
     for k in range(len(habits)):
-        agreement -= np.log1p((habits[k] - usual[k]) ** 2 / (_HABIT_TOLERANCE * variance[k]))
+        likelihood -= np.log1p((habits[k] - usual[k]) ** 2 / (_HABIT_TOLERANCE * variance[k]))
         log_variance += np.log(variance[k])
     # Capped, so that shaking the finger buys a forger little.
     jerk_change = min(habits[JERK] - usual[JERK], _MAX_JERK_CHANGE)
-    return agreement, log_variance / len(habits), jerk_change
+    return likelihood, log_variance / len(habits), jerk_change

@@ -12,7 +12,8 @@ from infocap_core.matching import encoding
 from infocap_core.matching.habits import LENGTH
 from infocap_core.matching.model import DecisionModel, Level
 from infocap_core.matching.profile import Evidence, Profile, mutual_bits, principal_axes
-from infocap_core.matching.reference import Reference, align, align_together, as_guide
+from infocap_core.matching.reference import References, align, align_together
+from infocap_core.signal.bands import bands
 from infocap_core.signal.movement import (
     FRAME_MS,
     Movement,
@@ -24,19 +25,19 @@ from infocap_core.signal.movement import (
 from infocap_core.trace import Sensor, Trace, not_a_trace
 
 RECENT_REFERENCES = 5
-# The score of an attempt that cannot be the gesture: other fingers, or far too long a path.
+# The score of an attempt that cannot be the gesture at all.
 LOWEST_SCORE = -100.0
 # Warping can fold a second drawing into a few frames, where it costs little. That would let a
 # recording played twice past the replay check, so a path this much longer is never the gesture.
 _MAX_LENGTH_RATIO = 1.65
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Comparison:
     """An attempt aligned with a template, before any model has judged it."""
 
     template: "Template"
-    reference: Reference
+    attempt: References
     evidence: Evidence
     bits_per_frame: float
 
@@ -79,7 +80,7 @@ class Template:
     enrolled: int
     duration_ms: float
     basis: Float32Array = field(repr=False)
-    references: list[Reference] = field(repr=False)
+    references: References = field(repr=False)
     own_bits: FloatArray = field(repr=False)
 
     @classmethod
@@ -110,10 +111,7 @@ class Template:
         comparison = self.compare(trace if isinstance(trace, Movement) else self.movement(trace))
         if comparison is None:
             return Match(False, LOWEST_SCORE, threshold, level, model.name, 0.0, None)
-        score = max(float(model.scores([comparison.evidence])[0]), LOWEST_SCORE)
-        extra_length = comparison.reference.habits[LENGTH] - self._profile.habits[LENGTH]
-        if extra_length > math.log(_MAX_LENGTH_RATIO):
-            score = LOWEST_SCORE
+        score = max(model.score(comparison.evidence), LOWEST_SCORE)
         bps = comparison.bits_per_frame * 1000 / FRAME_MS[self.sensor]
         grounds = _Grounds(trace, comparison, model)
         return Match(score >= threshold, score, threshold, level, model.name, bps, grounds)
@@ -136,20 +134,19 @@ class Template:
         if match.score < model.thresholds["confident"]:
             return self
         # Small steps add up, so each must also stay within reach of where they all began.
-        anchored, _ = self._enrolment_profile.weigh(comparison.reference)
-        if model.scores([anchored])[0] < model.thresholds["anchor"]:
+        anchored, _ = self._enrolment_profile.weigh(comparison.attempt)
+        if model.score(anchored) < model.thresholds["anchor"]:
             return self
         return self._learn(comparison)
 
     def _learn(self, comparison: Comparison) -> "Template":
         """Take the attempt as the newest reference, in place of the oldest recent one if full."""
-        count = len(self.references)
-        recent = range(max(self.enrolled, count + 1 - RECENT_REFERENCES), count)
-        kept = [*range(self.enrolled), *recent]
+        enrolled = slice(self.enrolled)
+        recent = slice(max(self.enrolled, len(self.references) + 1 - RECENT_REFERENCES), None)
+        parts = self.references[enrolled], self.references[recent], comparison.attempt
+        own_bits = self.own_bits[enrolled], self.own_bits[recent], [comparison.bits_per_frame]
         return replace(
-            self,
-            references=[*(self.references[index] for index in kept), comparison.reference],
-            own_bits=np.append(self.own_bits[kept], comparison.bits_per_frame),
+            self, references=References.joined(*parts), own_bits=np.concatenate(own_bits)
         )
 
     def movement(self, trace: Trace) -> Movement:
@@ -166,11 +163,14 @@ class Template:
         return touch_movement(trace, self._finger_guide() if self.fingers > 1 else None)
 
     def compare(self, movement: Movement) -> Comparison | None:
-        """None when the movement has other points, as with another number of fingers."""
+        """None for what cannot be the gesture: other fingers, or far too long a path."""
         if (movement.names, movement.fingers) != (self.names, self.fingers):
             return None
-        reference = align(self._guide, movement)
-        return Comparison(self, reference, *self._profile.weigh(reference))
+        profile = self._profile
+        attempt = align(profile.guide, movement, bands(movement))
+        if attempt.habits[0, LENGTH] - profile.habits[0, LENGTH] > math.log(_MAX_LENGTH_RATIO):
+            return None
+        return Comparison(self, attempt, *profile.weigh(attempt))
 
     def to_bytes(self) -> bytes:
         """A versioned encoding. It reveals the gesture, so store it encrypted."""
@@ -186,10 +186,6 @@ class Template:
         return self._profile_of(len(self.references))
 
     @cached_property
-    def _guide(self) -> Float32Array:
-        return as_guide(self._profile.mean)
-
-    @cached_property
     def _enrolment_profile(self) -> Profile:
         adapted = len(self.references) > self.enrolled
         return self._profile_of(self.enrolled) if adapted else self._profile
@@ -198,5 +194,6 @@ class Template:
         return Profile.of(self.sensor, self.references[:count], self.basis, self.own_bits[:count])
 
     def _finger_guide(self) -> FloatArray:
-        positions = self._guide[:, : 2 * self.fingers].reshape(-1, self.fingers, 2)
-        return finger_guide(positions.astype(float), self._profile.mean[-1])
+        guide = self._profile.guide
+        positions = guide[:, : 2 * self.fingers].reshape(-1, self.fingers, 2)
+        return finger_guide(positions.astype(float), guide[:, len(self.basis)])

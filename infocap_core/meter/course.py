@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from infocap_core.alignment.dtw import band, dtw
+from infocap_core.alignment.dtw import band, dtw, warp
 from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
 from infocap_core.signal.filters import derivative, smooth
@@ -111,13 +111,7 @@ def relative_length(headings: Float32Array) -> float:
 def warped(onto: Float32Array, other: Float32Array, slack: float) -> Float32Array:
     """`other` on the points of `onto`, each shifted by at most `slack` of the length."""
     path, _ = dtw(onto, other, band(len(onto), len(other), slack), _STEP_PENALTY, True)
-    result, paired = np.zeros_like(onto), np.zeros(len(onto), np.float32)
-    for step in range(len(path)):
-        i, j = path[step, 0], path[step, 1]
-        paired[i] += 1
-        for k in range(2):
-            result[i, k] += (other[j, k] - result[i, k]) / paired[i]
-    return result
+    return warp(other, path)
 
 
 @kernel

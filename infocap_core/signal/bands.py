@@ -9,6 +9,7 @@ A frame holds, in order:
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -24,47 +25,47 @@ _POSTURE_GAIN = 2.0
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """Where each band lies in a frame."""
+    """Where each band lies in a frame. `channels` carry information, and the contact flag follows."""
 
     axes: int
-    fingers: int
-    other_points: int
+    vectors: int
+    channels: int
 
-    @classmethod
-    def of(cls, movement: Movement) -> "Layout":
+    @staticmethod
+    def of(movement: Movement) -> "Layout":
         _, points, axes = movement.positions.shape
-        return cls(axes, movement.fingers, points - movement.fingers)
+        return Layout.with_points(axes, movement.fingers, points - movement.fingers)
 
-    @property
-    def vectors(self) -> int:
-        return 4 * self.fingers + self.other_points
-
-    @property
-    def channels(self) -> int:
-        """The number that carry information. The contact flag follows them."""
-        return self.vectors * self.axes + 3 * self.fingers
+    @staticmethod
+    @cache
+    def with_points(axes: int, fingers: int, other_points: int) -> "Layout":
+        vectors = 4 * fingers + other_points
+        return Layout(axes, vectors, vectors * axes + 3 * fingers)
 
 
+@kernel
 def padded_width(columns: int) -> int:
     return (columns + 7) // 8 * 8
 
 
 def bands(movement: Movement) -> Float32Array:
     """(frames, padded width): each band with zero mean and unit power."""
-    layout = Layout.of(movement)
-    frames = np.zeros((len(movement.positions), padded_width(layout.channels + 1)), np.float32)
-    _fill_drawing(frames, movement.drawn, layout.axes, layout.vectors * layout.axes)
-    if layout.other_points:
-        offsets = (movement.positions[:, 1:] - movement.positions[:, :1]).reshape(len(frames), -1)
+    layout, positions = Layout.of(movement), movement.positions
+    frames = _drawing(
+        movement.drawn, movement.contact, layout.axes, layout.vectors * layout.axes, layout.channels
+    )
+    if positions.shape[1] > movement.fingers:
+        offsets = (positions[:, 1:] - positions[:, :1]).reshape(len(frames), -1)
         hand_size = np.linalg.norm(offsets) / np.sqrt(len(frames)) + 1e-9
         posture = offsets * (_POSTURE_GAIN / hand_size)
         frames[:, 4 * layout.axes : layout.vectors * layout.axes] = posture
-    frames[:, layout.channels] = movement.contact
     return frames
 
 
 @kernel
-def _fill_drawing(frames: Float32Array, drawn: FloatArray, axes: int, first_scalar: int) -> None:
+def _drawing(
+    drawn: FloatArray, contact: FloatArray, axes: int, first_scalar: int, channels: int
+) -> Float32Array:
     count, columns = drawn.shape
     fingers = columns // axes
     velocity = derivative(drawn)
@@ -88,6 +89,9 @@ def _fill_drawing(frames: Float32Array, drawn: FloatArray, axes: int, first_scal
             turn = direction[i, x] * swing[i, y] - direction[i, y] * swing[i, x]
             # The root keeps a few sharp corners from drowning every gentle curve.
             turning[i, finger] = turn / np.sqrt(abs(turn) + 1e-4)
+    frames = np.zeros((count, padded_width(channels + 1)), np.float32)
+    for i in range(count):
+        frames[i, channels] = contact[i]
     _put(frames, 0, drawn, axes)
     _put(frames, columns, velocity, axes)
     _put(frames, 2 * columns, derivative(velocity), axes)
@@ -95,6 +99,7 @@ def _fill_drawing(frames: Float32Array, drawn: FloatArray, axes: int, first_scal
     _put(frames, first_scalar, np.sqrt(speed), 1)
     _put(frames, first_scalar + fingers, turning, 1)
     _put(frames, first_scalar + 2 * fingers, derivative(speed), 1)
+    return frames
 
 
 @kernel

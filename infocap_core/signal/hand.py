@@ -9,7 +9,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.kernel import kernel
 from infocap_core.signal.clock import steadied
 from infocap_core.signal.filters import derivative, smooth
-from infocap_core.signal.strokes import Stroke
+from infocap_core.signal.strokes import Stroke, Strokes
 from infocap_core.trace import Trace
 
 LONG_LOSS_MS = 1000.0
@@ -52,7 +52,7 @@ def choose_points(traces: Sequence[Trace]) -> tuple[str, ...]:
     return (lead, *(name for name in reach if name != lead))
 
 
-def hand_stroke(trace: Trace, points: tuple[str, ...], usual_ms: float) -> Stroke:
+def hand_stroke(trace: Trace, points: tuple[str, ...], usual_ms: float) -> Strokes:
     """The named points on the first one's clock, while it draws.
 
     `usual_ms` is how long the gesture should last, or 0 when that is not known.
@@ -80,7 +80,7 @@ def hand_stroke(trace: Trace, points: tuple[str, ...], usual_ms: float) -> Strok
     first, end = _drawing(t_ms, np.ascontiguousarray(lead))
     t_ms = t_ms[first:end]
     others = [np.interp(t_ms, track.t_ms, axis) for track in tracks[1:] for axis in track.columns]
-    return Stroke(t_ms, np.array([*lead[:, first:end], *others]))
+    return Strokes(np.array([t_ms, *lead[:, first:end], *others]), np.array([0, len(t_ms)]))
 
 
 def _tracked_names(trace: Trace) -> set[str]:
@@ -89,12 +89,11 @@ def _tracked_names(trace: Trace) -> set[str]:
 
 
 def _tracked(trace: Trace, name: str) -> Stroke | None:
-    for index, track in enumerate(trace.tracks):
-        if track.name == name:
-            t_ms, columns = steadied(trace, index)
-            real = _real_samples(t_ms, columns)
-            return Stroke(t_ms[real], columns.compress(real, 1)) if real.any() else None
-    return None
+    if name not in trace.names:
+        return None
+    table = steadied(trace, [trace.names.index(name)]).table
+    table = table.compress(_real_samples(table[0], table[1:]), 1)
+    return Stroke(table[0], table[1:]) if table.size else None
 
 
 @kernel

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from infocap_core.arrays import FloatArray
+from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
+from infocap_core.kernel import kernel
 from infocap_core.signal.filters import smooth
 from infocap_core.signal.hand import choose_points, hand_stroke
-from infocap_core.signal.rests import outside_long_rests
-from infocap_core.signal.strokes import Stroke, resample
-from infocap_core.signal.touch import find_chords, finger_count, touch_strokes
+from infocap_core.signal.rests import without_long_rests
+from infocap_core.signal.strokes import Strokes, resample
+from infocap_core.signal.touch import touch_strokes
 from infocap_core.trace import AXES, Sensor, Trace
 
 # An arm in the air moves more slowly than a finger on glass, and is tracked with more noise.
@@ -52,8 +53,9 @@ class Movement:
     @property
     def drawn(self) -> FloatArray:
         """(frames, fingers * axes): the positions of the points that draw."""
-        drawing = self.positions[:, : self.fingers]
-        return np.ascontiguousarray(drawing.reshape(len(drawing), -1))
+        if self.sensor == "touch":
+            return self.positions.reshape(len(self.positions), -1)
+        return np.ascontiguousarray(self.positions[:, 0])
 
 
 def finger_guide(positions: FloatArray, contact: NDArray[np.floating]) -> FloatArray:
@@ -63,14 +65,11 @@ def finger_guide(positions: FloatArray, contact: NDArray[np.floating]) -> FloatA
 
 def touch_movement(trace: Trace, guide: FloatArray | None = None) -> Movement:
     """With a (frames, fingers, 2) `guide` of as many fingers, the fingers take its order."""
-    chords = find_chords(trace)
-    if guide is not None and guide.shape[1] != finger_count(chords):
-        guide = None
-    return _even("touch", (), touch_strokes(chords, guide))
+    return _even("touch", (), touch_strokes(trace, guide))
 
 
 def hand_movement(trace: Trace, names: tuple[str, ...], usual_ms: float = 0) -> Movement:
-    return _even("leap", names, [hand_stroke(trace, names, usual_ms)])
+    return _even("leap", names, hand_stroke(trace, names, usual_ms))
 
 
 def movements(traces: Sequence[Trace]) -> list[Movement]:
@@ -100,17 +99,29 @@ def sensor_mismatch(found: Sensor, expected: Sensor) -> InfocapError:
     )
 
 
-def _even(sensor: Sensor, names: tuple[str, ...], strokes: list[Stroke]) -> Movement:
-    columns, contact, frame_ms = resample(
-        strokes, FRAME_MS[sensor], FRAME_RANGE, rests=sensor == "touch"
+def _even(sensor: Sensor, names: tuple[str, ...], strokes: Strokes) -> Movement:
+    columns, contact, frame_ms, reach = _frames(
+        *strokes, FRAME_MS[sensor], _SMOOTHING_MS[sensor], sensor == "touch"
     )
-    if np.abs(columns - columns[0]).max() < _LEAST_MOVEMENT:
+    if reach < _LEAST_MOVEMENT:
         raise InfocapError("no_movement", "The trace does not move: draw a gesture.")
-    if sensor == "touch":
-        kept = outside_long_rests(columns, contact, frame_ms)
-        if FRAME_RANGE[0] <= np.count_nonzero(kept) < len(kept):
-            columns, contact = columns[kept], contact[kept]
-    sigma_frames = max(_SMOOTHING_MS[sensor] / frame_ms, 0.8)
-    positions = smooth(columns, sigma_frames).reshape(len(columns), -1, len(AXES[sensor]))
-    contact = smooth(contact[:, np.newaxis], sigma_frames)[:, 0]
+    positions = columns.reshape(len(columns), -1, len(AXES[sensor]))
     return Movement(sensor, names, positions, contact, frame_ms)
+
+
+@kernel
+def _frames(
+    table: FloatArray, edges: IntArray, frame_ms: float, smoothing_ms: float, rests: bool
+) -> tuple[FloatArray, FloatArray, float, float]:
+    """What `resample` gives, smoothed, and the farthest that a coordinate gets from its start."""
+    fewest, most = FRAME_RANGE
+    columns, contact, frame_ms = resample(table, edges, frame_ms, fewest, most, rests)
+    reach = 0.0
+    for i in range(len(columns)):
+        for k in range(columns.shape[1]):
+            reach = max(reach, abs(columns[i, k] - columns[0, k]))
+    if rests:
+        columns, contact = without_long_rests(columns, contact, frame_ms, fewest)
+    sigma_frames = max(smoothing_ms / frame_ms, 0.8)
+    contact = smooth(contact.reshape(-1, 1), sigma_frames).ravel()
+    return smooth(columns, sigma_frames), contact, frame_ms, reach

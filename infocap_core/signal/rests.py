@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from infocap_core.arrays import BoolArray, FloatArray
+from infocap_core.arrays import FloatArray
 from infocap_core.kernel import kernel
 
 # A pause is a habit up to these lengths; beyond, it is hesitation.
@@ -13,13 +13,15 @@ _REST_RADIUS = 0.008
 
 
 @kernel
-def outside_long_rests(columns: FloatArray, contact: FloatArray, frame_ms: float) -> BoolArray:
-    """Which of the (frames, columns) to keep, so that no rest outlasts its limit."""
+def without_long_rests(
+    columns: FloatArray, contact: FloatArray, frame_ms: float, fewest: int
+) -> tuple[FloatArray, FloatArray]:
+    """The frames with every rest cut to its limit, unless that leaves under `fewest`."""
     count, squared_radius = len(columns), 0.0
     for k in range(columns.shape[1]):
         squared_radius += (_REST_RADIUS * (columns[:, k].max() - columns[:, k].min())) ** 2
-    kept = np.ones(count, np.bool_)
-    first = 0
+    kept_columns, kept_contact = np.empty_like(columns), np.empty_like(contact)
+    first = kept = 0
     while first < count:
         end = first + 1
         while end < count and contact[end]:
@@ -31,7 +33,11 @@ def outside_long_rests(columns: FloatArray, contact: FloatArray, frame_ms: float
             end += 1
         at_an_end = first * frame_ms < MAX_END_REST_MS or (count - end) * frame_ms < MAX_END_REST_MS
         allowed = int((MAX_END_REST_MS if at_an_end else MAX_REST_MS) / frame_ms) + 1
-        if end - first > allowed:
-            kept[first + allowed // 2 : end - (allowed + 1) // 2] = False
+        for i in range(first, end):
+            if not first + allowed // 2 <= i < end - (allowed + 1) // 2:
+                for k in range(columns.shape[1]):
+                    kept_columns[kept, k] = columns[i, k]
+                kept_contact[kept] = contact[i]
+                kept += 1
         first = end
-    return kept
+    return (kept_columns[:kept], kept_contact[:kept]) if kept >= fewest else (columns, contact)

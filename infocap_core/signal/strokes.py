@@ -1,6 +1,7 @@
 """Strokes laid end to end, and their even resampling."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,35 +24,38 @@ class Stroke(NamedTuple):
     columns: FloatArray
 
 
-def resample(
-    strokes: Sequence[Stroke], frame_ms: float, frame_range: tuple[int, int], *, rests: bool
-) -> tuple[FloatArray, FloatArray, float]:
-    """Evenly timed (frames, columns) positions, a 0 or 1 contact flag, and the frame's length.
+class Strokes(NamedTuple):
+    """Strokes end to end, for the kernels: laid out as a `Trace`'s tracks are."""
 
-    Lifts are bridged with a line. With `rests`, a silence is a pause and not a slow glide.
-    Frames are stretched or shrunk to keep their number within `frame_range`.
-    """
-    t_ms = np.concatenate([stroke.t_ms for stroke in strokes])
-    columns = np.concatenate([stroke.columns for stroke in strokes], axis=1)
-    lengths = np.array([len(stroke.t_ms) for stroke in strokes])
-    return _resample(t_ms, np.ascontiguousarray(columns), lengths, frame_ms, *frame_range, rests)
+    table: FloatArray
+    edges: IntArray
+
+    @classmethod
+    def joined(cls, strokes: Sequence[Stroke]) -> "Strokes":
+        edges = np.array([0, *accumulate(len(stroke.t_ms) for stroke in strokes)])
+        table = np.empty((1 + len(strokes[0].columns), edges[-1]))
+        for stroke, (start, end) in zip(strokes, pairwise(edges), strict=True):
+            table[0, start:end], table[1:, start:end] = stroke
+        return cls(table, edges)
+
+    def split(self) -> list[Stroke]:
+        parts = (self.table[:, start:end].copy() for start, end in pairwise(self.edges))
+        return [Stroke(part[0], part[1:]) for part in parts]
 
 
 @kernel
-def _resample(
-    t_ms: FloatArray,
-    columns: FloatArray,
-    lengths: IntArray,
-    frame_ms: float,
-    fewest: int,
-    most: int,
-    rests: bool,
+def resample(
+    table: FloatArray, edges: IntArray, frame_ms: float, fewest: int, most: int, rests: bool
 ) -> tuple[FloatArray, FloatArray, float]:
+    """`Strokes` as even (frames, columns) positions, a 0 or 1 contact flag, and a frame's length.
+
+    Lifts are bridged with a line. With `rests`, a silence is a pause and not a slow glide.
+    Frames are stretched or shrunk to keep their number between `fewest` and `most`.
+    """
+    t_ms, columns = table[0], table[1:]
     lifted = np.zeros(len(t_ms), np.bool_)  # of the step that follows each sample
-    last = -1
-    for length in lengths:
-        last += length
-        lifted[last] = True
+    for end in edges[1:]:
+        lifted[end - 1] = True
     steps_ms, moving_ms = _steps(t_ms, columns, lifted, rests)
     duration_ms = max(steps_ms.sum(), 1.0)
     frames = min(max(round(duration_ms / frame_ms) + 1, fewest), most)

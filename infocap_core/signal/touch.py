@@ -5,15 +5,15 @@ paired with a guide's by where they lie within the hand and how that changes.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from infocap_core import limits
-from infocap_core.arrays import FloatArray
+from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
+from infocap_core.kernel import kernel
 from infocap_core.signal.clock import steadied
-from infocap_core.signal.strokes import Stroke, resample
+from infocap_core.signal.strokes import Stroke, Strokes, resample
 from infocap_core.trace import Trace, Track
 
 Chord = list[list[Stroke]]  # fingers, each with its contacts in order
@@ -27,10 +27,37 @@ _CHORD_FRAME_MS = 5.0
 _PAIRING_SAMPLES = 16
 
 
-def find_chords(trace: Trace) -> list[Chord]:
+def touch_strokes(trace: Trace, guide: FloatArray | None) -> Strokes:
+    """One stroke a chord. With as many fingers as a (frames, fingers, 2) `guide`, in its order."""
+    if _in_turn(trace.table[0], trace.edges):
+        return steadied(trace, range(len(trace.names)))
+    chords = _find_chords(trace)
+    if (fingers := max(map(len, chords))) > limits.MAX_FINGERS:
+        raise InfocapError(
+            "trace_too_large",
+            f"{fingers} contacts move at once and the limit is {limits.MAX_FINGERS} fingers.",
+        )
+    if fingers == 1:
+        return Strokes.joined([contact for (finger,) in chords for contact in finger])
+    if guide is not None and guide.shape[1] != fingers:
+        guide = None
+    return Strokes.joined(_paired([_sample(chord, fingers) for chord in chords], guide))
+
+
+@kernel
+def _in_turn(t_ms: FloatArray, edges: IntArray) -> bool:
+    """Whether each contact ends before the next in the list begins, as most writing does."""
+    for n in range(1, len(edges) - 1):
+        for i in range(edges[n - 1], edges[n]):
+            if t_ms[i] >= t_ms[edges[n]]:
+                return False
+    return True
+
+
+def _find_chords(trace: Trace) -> list[Chord]:
     """The trace's moving contacts, grouped in order of time."""
     contacts = sorted(
-        (steadied(trace, index) for index in _not_resting(trace.tracks)),
+        steadied(trace, _not_resting(trace.tracks)).split(),
         key=lambda contact: (contact.t_ms[0], contact.columns[0, 0], contact.columns[1, 0]),
     )
     chords: list[Chord] = []
@@ -39,24 +66,10 @@ def find_chords(trace: Trace) -> list[Chord]:
             _join(chords[-1], contact)
         else:
             chords.append([[contact]])
-    if (fingers := finger_count(chords)) > limits.MAX_FINGERS:
-        raise InfocapError(
-            "trace_too_large",
-            f"{fingers} contacts move at once and the limit is {limits.MAX_FINGERS} fingers.",
-        )
     return chords
 
 
-def finger_count(chords: list[Chord]) -> int:
-    return max(map(len, chords))
-
-
-def touch_strokes(chords: list[Chord], guide: FloatArray | None) -> list[Stroke]:
-    """One stroke a chord. `guide` is (frames, fingers, 2): the fingers to pair these with."""
-    fingers = finger_count(chords)
-    if fingers == 1:
-        return [contact for (finger,) in chords for contact in finger]
-    sampled = [_sample(chord, fingers) for chord in chords]
+def _paired(sampled: list[tuple[FloatArray, FloatArray]], guide: FloatArray | None) -> list[Stroke]:
     total_ms = sum(np.ptp(t_ms) for t_ms, _ in sampled)
     strokes, elapsed_ms, earlier = [], 0.0, None
     for t_ms, positions in sampled:
@@ -82,10 +95,7 @@ def _together(a: Stroke, b: Stroke) -> bool:
 
 def _not_resting(tracks: Sequence[Track]) -> Sequence[int]:
     """The tracks to keep. Judged before their clocks are, since a palm's may be anything."""
-    spans = [(track.t[0], track.t.max()) for track in tracks]
-    if all(earlier[1] < later[0] for earlier, later in pairwise(sorted(spans))):
-        return range(len(tracks))
-    starts, ends = np.array(spans).T
+    starts, ends = np.array([(track.t[0], track.t.max()) for track in tracks]).T
     extents = np.array([np.hypot(*np.ptp(track.coordinates, axis=1)) for track in tracks])
     meets = (starts[:, np.newaxis] <= ends) & (starts <= ends[:, np.newaxis])
     dwarfed = extents[:, np.newaxis] < _STILL_SHARE * extents
@@ -111,7 +121,8 @@ def _sample(chord: Chord, fingers: int) -> tuple[FloatArray, FloatArray]:
     for index, finger in enumerate(chord):
         times, paths = [], []
         for contact in finger:
-            path, _, frame_ms = resample([contact], _CHORD_FRAME_MS, (2, len(t_ms)), rests=True)
+            stroke = Strokes.joined([contact])
+            path, _, frame_ms = resample(*stroke, _CHORD_FRAME_MS, 2, len(t_ms), rests=True)
             times.append(contact.t_ms[0] + frame_ms * np.arange(len(path)))
             paths.append(path)
         known_ms = np.maximum.accumulate(np.concatenate(times))

@@ -21,7 +21,8 @@ def test_the_graph_computes_its_formula():
         evidence @ [judge.weights.get(name, 0) for name in Evidence._fields] + judge.intercept
         for judge in (JUDGES["forger"], JUDGES["stranger"])
     )
-    assert SHIPPED.scores(evidence) == pytest.approx(forger - np.logaddexp(0, -stranger), abs=1e-3)
+    scores = list(map(SHIPPED.score, evidence))
+    assert scores == pytest.approx(forger - np.logaddexp(0, -stranger), abs=1e-3)
 
 
 def test_another_model_judges_the_same_template(tmp_path):

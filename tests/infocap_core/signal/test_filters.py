@@ -4,7 +4,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import butter, sosfiltfilt
 
 from infocap_core.signal.filters import butterworth, derivative, smooth
-from infocap_core.signal.strokes import Stroke, resample
+from infocap_core.signal.strokes import Stroke, Strokes, resample
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -27,14 +27,15 @@ def test_butterworth_is_scipys_filter(count, pad, rate_hz):
 
 def test_a_slow_sensors_curve_is_followed_closely():
     t_ms = np.arange(0, 1001, 25.0)
-    positions, _, _ = resample([Stroke(t_ms, np.sin([t_ms / 50]))], 10.0, (2, 999), rests=True)
+    strokes = Strokes.joined([Stroke(t_ms, np.sin([t_ms / 50]))])
+    positions, _, _ = resample(*strokes, 10.0, 2, 999, rests=True)
     assert positions[3:-3, 0] == pytest.approx(np.sin(np.arange(101) / 5)[3:-3], abs=0.003)
 
 
 def test_a_lift_is_bridged_with_a_line_and_kept_to_half_a_second():
     t_ms = np.arange(0, 101, 10.0)
     strokes = [Stroke(t_ms, np.zeros((1, 11))), Stroke(t_ms + 9000, np.full((1, 11), 50.0))]
-    positions, contact, _ = resample(strokes, 10.0, (2, 999), rests=True)
+    positions, contact, _ = resample(*Strokes.joined(strokes), 10.0, 2, 999, rests=True)
     assert positions[10:61, 0] == pytest.approx(np.arange(51))
     assert len(contact) == 71
     assert not contact[11:60].any()
