@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 
 from infocap_core import limits
 from infocap_core.errors import InfocapError
-from infocap_core.matching.replay import fingerprint, is_copy
+from infocap_core.matching.fingerprints import fingerprint
+from infocap_core.matching.replay import is_copy
 from infocap_core.matching.template import Template
 from infocap_core.meter.rating import FAIR_SCORE, SCORE_BITS, Strength, rate, with_throughput
 from infocap_core.signal.movement import Movement, movements

@@ -8,19 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from infocap_core.arrays import FloatArray
-from infocap_core.errors import InfocapError
+from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
-from infocap_core.signal.filters import derivative, smooth
-from infocap_core.signal.movement import Movement
-
-_POINTS = 96
-_STEPS_PER_UNIT = 2048
-_STORED = np.dtype([("span_ms", "<f4"), ("outline", "<i2", (_POINTS, 4))])
-_CONTACT = 3  # The column after x, y and z.
-_SMOOTHING_MS = 30.0
-# The outline spans the middle of the movement's energy, which no idle end can shift.
-_END_ENERGY = 0.01
+from infocap_core.matching.fingerprints import CONTACT, POINTS, unpacked
+from infocap_core.signal.filters import derivative
 
 # How near a copy lies, as a share of the gesture's size. People repeat a plain line almost
 # exactly, so the allowance grows with the path's length, in sizes, beyond a line's.
@@ -32,132 +23,114 @@ _REFITS = 4
 # Most outlines are plainly no copy, which a few of their points show.
 _STRIDE = 4
 _PLAINLY_OTHER = 1.6
-
-
-def fingerprint(movement: Movement) -> bytes:
-    """An outline in time, of fixed size. It reveals the gesture, so store it encrypted.
-
-    Take the movement from `Template.movement`: what the matcher ignores cannot then hide a copy.
-    """
-    frames, _, axes = movement.positions.shape
-    fingers = movement.positions[:, : movement.fingers]
-    columns = np.zeros((frames, 4))
-    columns[:, _CONTACT] = movement.contact
-    columns[:, :axes] = fingers.sum(axis=1)
-    if movement.fingers > 1:  # A pinch moves no centre, so add its span. Neither has an order.
-        offsets = fingers - fingers.mean(axis=1, keepdims=True)
-        columns[:, 2] = np.sqrt((offsets**2).sum(axis=(1, 2)))
-    sigma_frames = max(_SMOOTHING_MS / movement.frame_ms, frames / _POINTS)
-    span_frames, outline = _outline(smooth(columns, sigma_frames))
-    return np.array((span_frames * movement.frame_ms, outline), _STORED).tobytes()
+# The rows of a probe: an outline's x, y and z, their velocities, and each point's weight.
+_VELOCITY, _WEIGHT = 3, 6
 
 
 def is_copy(fingerprint: bytes, earlier: Sequence[bytes]) -> bool:
-    return bool((departures(fingerprint, earlier) < 1).any())
+    return bool(min(departures(fingerprint, earlier).tolist(), default=1) < 1)
 
 
 def departures(fingerprint: bytes, earlier: Sequence[bytes]) -> FloatArray:
     """How far the trace lies from each earlier one, where a copy lies under 1."""
-    if {len(fingerprint), *map(len, earlier)} != {_STORED.itemsize}:
-        raise InfocapError("invalid_fingerprint", "A stored fingerprint is damaged.")
-    stored = np.frombuffer(b"".join([fingerprint, *earlier]), _STORED)
-    return _departures(stored["outline"].astype(float), stored["span_ms"].astype(float))
+    return _departures(*unpacked([fingerprint, *earlier]))
 
 
 @kernel
-def _outline(columns: FloatArray) -> tuple[int, FloatArray]:
-    """The frames spanned, and the outline with zero mean and unit size, in steps."""
-    velocity = derivative(columns)
-    energy = np.zeros(len(columns))
-    for i in range(1, len(columns)):
-        energy[i] = energy[i - 1] + velocity[i, 0] ** 2 + velocity[i, 1] ** 2 + velocity[i, 2] ** 2
-    first, last = 0, len(columns) - 1
-    while energy[first + 1] < _END_ENERGY * energy[-1]:
-        first += 1
-    while energy[last - 1] > (1 - _END_ENERGY) * energy[-1]:
-        last -= 1
-    outline, power = np.empty((_POINTS, 4)), 1e-24
-    for k in range(4):
-        for n in range(_POINTS):
-            outline[n, k] = _at(columns, first + n * (last - first) / (_POINTS - 1), k)
-    for k in range(3):
-        outline[:, k] -= outline[:, k].mean()
-        for n in range(_POINTS):
-            power += outline[n, k] ** 2
-    outline[:, :3] *= np.sqrt(_POINTS / power)
-    return last - first, np.rint(outline * _STEPS_PER_UNIT)
-
-
-@kernel
-def _at(columns: FloatArray, time: float, k: int) -> float:
-    i = min(int(time), len(columns) - 2)
-    return float(columns[i, k] + (time - i) * (columns[i + 1, k] - columns[i, k]))
-
-
-@kernel
-def _departures(outlines: FloatArray, spans_ms: FloatArray) -> FloatArray:
-    outlines *= 1 / _STEPS_PER_UNIT
-    new, velocity, length = outlines[0], derivative(outlines[0]), 0.0
-    for n in range(_POINTS):
-        length += np.sqrt(velocity[n, 0] ** 2 + velocity[n, 1] ** 2 + velocity[n, 2] ** 2)
+def _departures(outlines: Float32Array, spans_ms: FloatArray) -> FloatArray:
+    new, sparse, length = _probe(outlines[0], 1), _probe(outlines[0], _STRIDE), 0.0
+    for n in range(POINTS):
+        x, y, z = new[_VELOCITY, n], new[_VELOCITY + 1, n], new[_VELOCITY + 2, n]
+        length += np.sqrt(x * x + y * y + z * z)
     allowance = _ALLOWANCE_PER_LENGTH * (length - _LINE_LENGTH)
     allowance = min(max(allowance, _ALLOWANCE_RANGE[0]), _ALLOWANCE_RANGE[1])
-    sparse, sparse_velocity = new[::_STRIDE].copy(), velocity[::_STRIDE] * _STRIDE
-    result = np.full(len(outlines) - 1, np.inf)
+    result, scratch = np.full(len(outlines) - 1, np.inf), np.empty((3, POINTS), np.float32)
     for index in range(len(result)):
         old = outlines[index + 1]
         # A copy at another pace spans the same outline. One with its ends cut or padded does
         # not, but keeps the same pace.
         same_pace = spans_ms[0] / spans_ms[index + 1]
-        for start, step in ((0.0, 1.0), (_likeliest_start(velocity, old, same_pace), same_pace)):
-            distance = _distance(sparse, sparse_velocity, old, start, step * _STRIDE)
+        for start, step in ((0.0, 1.0), (_likeliest_start(new, old, same_pace), same_pace)):
+            distance = _distance(sparse, old, start, step * _STRIDE, scratch)
             if distance < _PLAINLY_OTHER * allowance:
-                distance = _distance(new, velocity, old, start, step)
-            result[index] = min(result[index], distance)
-    result /= allowance
+                distance = _distance(new, old, start, step, scratch)
+            result[index] = min(result[index], distance / allowance)
     return result
 
 
 @kernel
-def _likeliest_start(velocity: FloatArray, old: FloatArray, step: float) -> float:
-    """The time in `old` at which the new outline starts, by cross-correlating their velocities."""
-    retimed = np.zeros((3, 3 * _POINTS), np.float32)
-    for m in range(min(int((_POINTS - 1) / step), 2 * _POINTS)):
+def _probe(outline: Float32Array, stride: int) -> Float32Array:
+    probe, velocity = np.empty((7, POINTS // stride), np.float32), derivative(outline.T)
+    for n in range(POINTS // stride):
         for k in range(3):
-            retimed[k, _POINTS // 2 + m] = _at(old, (m + 1) * step, k) - _at(old, m * step, k)
-    agreement = np.zeros(_POINTS, np.float32)
+            probe[k, n] = outline[k, n * stride]
+            probe[_VELOCITY + k, n] = velocity[n * stride, k] * stride
+        # Resampling moves the ends of a stroke, and with them the whole bridge to the next.
+        probe[_WEIGHT, n] = outline[CONTACT, n * stride] ** 2 + 0.01
+    return probe
+
+
+@kernel
+def _likeliest_start(new: Float32Array, old: Float32Array, step: float) -> float:
+    """The time in `old` at which the new outline starts, by cross-correlating their velocities."""
+    retimed, agreement = np.zeros((3, 2 * POINTS), np.float32), np.zeros(POINTS, np.float32)
+    count = min(int((POINTS - 1) / step), 3 * POINTS // 2 - 1) + 1
+    _read(old, 0.0, step, retimed, POINTS // 2, POINTS // 2 + count)
     for k in range(3):
-        for n in range(0, _POINTS, 2):
-            weight, shifted = np.float32(velocity[n, k]), retimed[k, n:]
-            for lag in range(_POINTS):
-                agreement[lag] += weight * shifted[lag]
-    return float((agreement.argmax() - _POINTS // 2 + 0.5) * step)
+        for m in range(POINTS // 2, POINTS // 2 + count - 1):
+            retimed[k, m] = retimed[k, m + 1] - retimed[k, m]
+        retimed[k, POINTS // 2 + count - 1] = 0
+        for n in range(0, POINTS, 2):
+            weight = new[_VELOCITY + k, n]
+            if weight != 0:  # A screen has no z.
+                for lag in range(POINTS):
+                    agreement[lag] += weight * retimed[k, n + lag]
+    best = 0
+    for lag in range(POINTS):
+        if agreement[lag] > agreement[best]:
+            best = lag
+    return float((best - POINTS // 2 + 0.5) * step)
+
+
+@kernel
+def _read(
+    old: Float32Array, start: float, step: float, into: Float32Array, first: int, end: int
+) -> None:
+    """Fill columns `first` to `end` with the outline's positions from `start` on."""
+    for n in range(np.uint64(first), np.uint64(end)):
+        i = np.uint64(min(max(start, 0.0), POINTS - 2.0))
+        done = np.float32(start - i)
+        for k in range(3):
+            into[k, n] = old[k, i] + done * (old[k, i + np.uint64(1)] - old[k, i])
+        start += step
 
 
 @kernel
 def _distance(
-    new: FloatArray, velocity: FloatArray, old: FloatArray, start: float, step: float
+    new: Float32Array, old: Float32Array, start: float, step: float, gaps: Float32Array
 ) -> float:
     """The mean gap where the outlines overlap, with `old` read from `start` in steps of `step`.
 
     Both of those are refined by Gauss-Newton for as long as that pays.
     """
-    best = np.inf
+    best, points = np.inf, new.shape[1]
     for _ in range(_REFITS):
-        first = max(0, int(np.ceil(-start / step)))
-        end = min(len(new), int((_POINTS - 1 - start) / step) + 1)
-        if step <= 0 or end - first < _LEAST_OVERLAP * len(new):
+        if not step > 0:
             break
-        gaps = _gaps(new[first:end], old, start + first * step, step)
+        first = max(0, int(np.ceil(-start / step)))
+        end = min(points, int((POINTS - 1 - start) / step) + 1)
+        if end - first < _LEAST_OVERLAP * points:
+            break
+        _read(old, start + first * step, step, gaps, first, end)
+        _subtract_fitted(new, gaps, first, end)
         total = on_shift = on_stretch = cross_power = 0.0
         weights = shift_power = stretch_power = 1e-12
-        for n in range(first, end):
-            gap, v = gaps[n - first], velocity[n]
-            weight = _weight(new, n)
+        for n in range(np.uint64(first), np.uint64(end)):
+            x, y, z, weight = gaps[0, n], gaps[1, n], gaps[2, n], new[_WEIGHT, n]
+            u, v, w = new[_VELOCITY, n], new[_VELOCITY + 1, n], new[_VELOCITY + 2, n]
             weights += weight
-            total += weight * np.sqrt(gap[0] ** 2 + gap[1] ** 2 + gap[2] ** 2)
-            lag = weight * (gap[0] * v[0] + gap[1] * v[1] + gap[2] * v[2])
-            power = weight * (v[0] ** 2 + v[1] ** 2 + v[2] ** 2)
+            total += weight * np.sqrt(x * x + y * y + z * z)
+            lag, power = weight * (x * u + y * v + z * w), weight * (u * u + v * v + w * w)
             on_shift, on_stretch = on_shift + lag, on_stretch + lag * n
             shift_power, cross_power = shift_power + power, cross_power + power * n
             stretch_power += power * n * n
@@ -171,36 +144,29 @@ def _distance(
 
 
 @kernel
-def _weight(outline: FloatArray, n: int) -> float:
-    """Resampling moves the ends of a stroke, and with them the whole bridge to the next."""
-    return float(outline[n, _CONTACT] ** 2 + 0.01)
-
-
-@kernel
-def _gaps(new: FloatArray, old: FloatArray, start: float, step: float) -> FloatArray:
-    """What is left of `new` once `old` is moved, scaled and tilted onto it."""
-    gaps, centre, old_centre = np.empty((len(new), 3)), np.zeros(3), np.zeros(3)
-    weights = along = across = deep = 0.0
-    for n in range(len(new)):
-        weights += _weight(new, n)
-    for n in range(len(new)):
-        for k in range(3):
-            gaps[n, k] = _at(old, start + n * step, k)
-            centre[k] += new[n, k] * _weight(new, n) / weights
-            old_centre[k] += gaps[n, k] * _weight(new, n) / weights
-    power = 1e-24
-    for n in range(len(new)):
-        x, y, z = gaps[n, 0] - old_centre[0], gaps[n, 1] - old_centre[1], gaps[n, 2] - old_centre[2]
-        along += _weight(new, n) * (x * new[n, 0] + y * new[n, 1])
-        across += _weight(new, n) * (x * new[n, 1] - y * new[n, 0])
-        deep += _weight(new, n) * z * new[n, 2]
-        power += _weight(new, n) * (x * x + y * y + z * z)
-    flat = np.hypot(along, across) + 1e-24
+def _subtract_fitted(new: Float32Array, old: Float32Array, first: int, end: int) -> None:
+    """Leave in `old` what remains of `new` once `old` is moved, scaled and tilted onto it."""
+    span = range(np.uint64(first), np.uint64(end))  # Unsigned indices need no checks.
+    weights = x0 = y0 = z0 = u0 = v0 = w0 = np.float32(0)
+    for n in span:
+        weight = new[_WEIGHT, n]
+        weights += weight
+        x0, y0, z0 = x0 + weight * old[0, n], y0 + weight * old[1, n], z0 + weight * old[2, n]
+        u0, v0, w0 = u0 + weight * new[0, n], v0 + weight * new[1, n], w0 + weight * new[2, n]
+    x0, y0, z0 = x0 / weights, y0 / weights, z0 / weights
+    u0, v0, w0 = u0 / weights, v0 / weights, w0 / weights
+    along = across = deep = power = np.float32(1e-24)
+    for n in span:
+        x, y, z, weight = old[0, n] - x0, old[1, n] - y0, old[2, n] - z0, new[_WEIGHT, n]
+        along += weight * (x * new[0, n] + y * new[1, n])
+        across += weight * (x * new[1, n] - y * new[0, n])
+        deep += weight * z * new[2, n]
+        power += weight * (x * x + y * y + z * z)
+    flat = np.hypot(along, across)
     scale = (flat + deep) / power
     cos, sin = scale * along / flat, scale * across / flat
-    for n in range(len(new)):
-        x, y, z = gaps[n, 0] - old_centre[0], gaps[n, 1] - old_centre[1], gaps[n, 2] - old_centre[2]
-        gaps[n, 0] = new[n, 0] - centre[0] - (cos * x - sin * y)
-        gaps[n, 1] = new[n, 1] - centre[1] - (sin * x + cos * y)
-        gaps[n, 2] = new[n, 2] - centre[2] - scale * z
-    return gaps
+    for n in span:
+        x, y, z = old[0, n] - x0, old[1, n] - y0, old[2, n] - z0
+        old[0, n] = new[0, n] - u0 - (cos * x - sin * y)
+        old[1, n] = new[1, n] - v0 - (sin * x + cos * y)
+        old[2, n] = new[2, n] - w0 - scale * z
