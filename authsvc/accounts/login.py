@@ -6,7 +6,6 @@ the one that it read; otherwise the attempt is decided again on what is there no
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
@@ -51,8 +50,7 @@ class Outcome(msgspec.Struct, frozen=True):
     repeated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class _Admitted:
+class _Admitted(msgspec.Struct, frozen=True):
     key: DataKey
     held: dict[str, gestures.Sealed]
     template: Template
@@ -60,11 +58,10 @@ class _Admitted:
     device_key_id: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class _Decision:
+class _Decision(msgspec.Struct, frozen=True):
     match: Match
     reason: Reason | None
-    sealed_updates: dict[gestures.Part, bytes] = field(default_factory=dict)
+    sealed_updates: dict[gestures.Part, bytes] = msgspec.field(default_factory=dict)
 
 
 def verify(caller: Caller, user: str, name: str, trace: Trace) -> Outcome:
@@ -79,8 +76,7 @@ def verify_device(call: DeviceCall, trace: Trace) -> Outcome:
     ).run()
 
 
-@dataclass(frozen=True, slots=True)
-class _Login:
+class _Login(msgspec.Struct, frozen=True):
     caller: Caller
     user: str
     name: str
@@ -161,13 +157,11 @@ class _Login:
         with caller.write(self.user) as session:
             if first := self._first_outcome(session):
                 return first
-            if users.find(session, caller.app.id, self.user) != gesture.user:
+            if not users.confirm(session, gesture.user, and_revise=accepted):
                 return None
             standing = throttle.settle(session, gesture, self.try_id, accepted, caller.now())
             for part, sealed in decision.sealed_updates.items():
                 gestures.save_part(session, gesture, part, sealed)
-            if accepted:
-                users.revise(session, gesture.user)
             verdict = _verdict(decision, standing)
             self._record(session, admitted, verdict)
             if standing.locked:

@@ -1,19 +1,21 @@
 """Turning a request's bytes into checked values, without letting them take the worker's memory."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
 
 from infocap_core import InfocapError, Trace
 from infocap_core.formats import trace_from_document
+from infocap_core.trace import TraceSchema
 
 # Decoded, two bytes of JSON can become a hundred of Python objects, so values are counted first.
 # The largest trace in our own form has 250,000; LeapJS frames carry much that is never used.
 MAX_TRACE_VALUES = 1_000_000
 MAX_BODY_VALUES = 3_000_000
 _MAX_DETAIL_CHARACTERS = 300
+_TRACE = msgspec.json.Decoder(TraceSchema)
 
 Schema = TypeVar("Schema")
 
@@ -37,6 +39,8 @@ def read_trace(raw: msgspec.Raw) -> Trace:
     text = bytes(raw)
     _check_values(text, MAX_TRACE_VALUES, "trace_too_large", "The trace")
     with _refusing():
+        with suppress(msgspec.ValidationError):  # Nearly every trace is in our own form.
+            return Trace.from_schema(_TRACE.decode(text))
         try:
             document = msgspec.json.decode(text)
         except msgspec.ValidationError:

@@ -1,10 +1,13 @@
 """The store on a PostgreSQL server, shared by any number of nodes."""
 
+import hashlib
 import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -19,10 +22,8 @@ _SETTINGS = """
     SET lock_timeout = '5s';
     SET idle_in_transaction_session_timeout = '60s'
 """
-_ENTER = """
-    SELECT pg_advisory_xact_lock(hashtextextended(%s, 0)),
-        set_config('synchronous_commit', %s, true)
-"""
+# A connection that answered this lately is lent without a round trip to test it.
+_TRUSTED_S = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class PostgresDatabase:
             raise InfocapError(
                 "invalid_database_url", "The database URL must read postgresql://user@host/name."
             ) from None
+        self._answered_at = WeakKeyDictionary[psycopg.Connection, float]()
         self._pool = ConnectionPool(
             url,
             kwargs={"autocommit": True, "connect_timeout": 3, "tcp_user_timeout": 5000},
@@ -59,26 +61,23 @@ class PostgresDatabase:
             # Keeps the pool's back-off short, so that a node is back soon after its database.
             reconnect_timeout=2,
             configure=_configure,
-            check=ConnectionPool.check_connection,
+            check=self._check,
             open=True,
         )
 
-    @contextmanager
-    def read(self) -> Iterator[Session]:
-        with self._borrowed() as connection:
-            yield _Session(connection)
+    def read(self) -> AbstractContextManager[Session]:
+        return self._borrowed(None)
 
-    @contextmanager
-    def write(self, lock: str, *, flush: bool = True) -> Iterator[Session]:
-        with self._borrowed() as connection, connection.transaction():
-            connection.execute(_ENTER, [lock, "on" if flush else "off"])
-            yield _Session(connection)
+    def write(self, lock: str, *, flush: bool = True) -> AbstractContextManager[Session]:
+        # As a number, the lock can go in the text, and all three take one round trip.
+        key = int.from_bytes(hashlib.sha256(lock.encode()).digest()[:7])
+        return self._borrowed(
+            b"BEGIN; SET LOCAL synchronous_commit = %s; SELECT pg_advisory_xact_lock(%d)"
+            % (b"on" if flush else b"off", key)
+        )
 
-    @contextmanager
-    def snapshot(self) -> Iterator[Session]:
-        with self._borrowed() as connection, connection.transaction():
-            connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield _Session(connection)
+    def snapshot(self) -> AbstractContextManager[Session]:
+        return self._borrowed(b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def scrub(self) -> None:
         """PostgreSQL keeps old rows in its heap and log; retiring the master key erases them."""
@@ -87,13 +86,20 @@ class PostgresDatabase:
         self._pool.close()
 
     @contextmanager
-    def _borrowed(self) -> Iterator[psycopg.Connection]:
+    def _borrowed(self, begin: bytes | None) -> Iterator[Session]:
         try:
-            with self._pool.connection() as connection:
-                yield connection
+            with self._pool.connection() as connection:  # which commits, or rolls back on an error
+                if begin:
+                    connection.execute(begin, prepare=False)
+                yield _Session(connection)
+            self._answered_at[connection] = time.monotonic()
         # A standby that has not been promoted yet refuses writes.
         except (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction) as error:
             raise unavailable() from error
+
+    def _check(self, connection: psycopg.Connection) -> None:
+        if time.monotonic() - self._answered_at.get(connection, 0) > _TRUSTED_S:
+            ConnectionPool.check_connection(connection)
 
 
 def _configure(connection: psycopg.Connection) -> None:

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,11 +17,12 @@ _BUSY_TIMEOUT_S = 5.0
 _PRAGMAS = "PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
 # A checkpoint blocks writers while it waits for readers, so it waits in short turns.
 _CHECKPOINT_TURN_S = 0.05
+_ANY_TIME = nullcontext()
 
 
 @dataclass(frozen=True, slots=True)
 class _Session:
-    connection: sqlite_utils.Database
+    connection: sqlite3.Connection
 
     def rows(self, sql: str, /, **parameters: object) -> list[Row]:
         return self.connection.execute(sql, parameters).fetchall()
@@ -41,26 +42,20 @@ class SqliteDatabase:
         # SQLite would make the file 0644. Its -wal and -shm files copy this mode.
         path.touch(mode=0o600)
         self._path = path
-        self._idle: list[sqlite_utils.Database] = []
+        self._idle: list[_Session] = []
         # Threads queue here rather than in SQLite's busy handler, which polls.
         self._writer = threading.Lock()
 
-    @contextmanager
-    def read(self) -> Iterator[Session]:
-        with self._borrowed() as connection:
-            yield _Session(connection)
+    def read(self) -> AbstractContextManager[Session]:
+        return self._borrowed()
 
-    @contextmanager
-    def write(self, lock: str, *, flush: bool = True) -> Iterator[Session]:
+    def write(self, lock: str, *, flush: bool = True) -> AbstractContextManager[Session]:
+        synchronous = "PRAGMA synchronous=FULL" if flush else "PRAGMA synchronous=NORMAL"
         # A deferred transaction fails, and does not wait, when a writer follows its first read.
-        begin = f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}; BEGIN IMMEDIATE"
-        with self._writer, self._transaction(begin) as session:
-            yield session
+        return self._borrowed(synchronous, "BEGIN IMMEDIATE", turn=self._writer)
 
-    @contextmanager
-    def snapshot(self) -> Iterator[Session]:
-        with self._transaction("BEGIN") as session:
-            yield session
+    def snapshot(self) -> AbstractContextManager[Session]:
+        return self._borrowed("BEGIN")
 
     def scrub(self) -> None:
         """`secure_delete` zeroes a page, but its earlier versions stay in the log until this."""
@@ -77,7 +72,7 @@ class SqliteDatabase:
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop().close()
+            self._idle.pop().connection.close()
 
     def detach(self) -> None:
         """Close, leaving one self-contained file. Refuses while another process has it open."""
@@ -91,33 +86,29 @@ class SqliteDatabase:
                 ) from None
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Session]:
-        with self._borrowed() as connection:
-            connection.executescript(begin)
-            try:
-                yield _Session(connection)
-                connection.commit()
-            finally:
-                connection.rollback()
-
-    @contextmanager
-    def _borrowed(self) -> Iterator[sqlite_utils.Database]:
+    def _borrowed(
+        self, *begin: str, turn: AbstractContextManager[object] = _ANY_TIME
+    ) -> Iterator[Session]:
+        """A connection, in the transaction that the statements `begin`, if there are any."""
         try:
-            connection = self._take()
+            session = self._take()
             try:
-                yield connection
+                with turn, session.connection:  # which commits, or rolls back on an error
+                    for statement in begin:
+                        session.connection.execute(statement)
+                    yield session
             finally:
-                self._idle.append(connection)
+                self._idle.append(session)
         except sqlite3.DatabaseError as error:  # locked, full, unreadable or damaged
             raise unavailable() from error
 
-    def _take(self) -> sqlite_utils.Database:
+    def _take(self) -> _Session:
         try:
             return self._idle.pop()
         except IndexError:
-            connection = self._connect(_BUSY_TIMEOUT_S)
-            connection.enable_wal()
-            return connection
+            database = self._connect(_BUSY_TIMEOUT_S)
+            database.enable_wal()
+            return _Session(database.conn)
 
     def _connect(self, timeout_s: float) -> sqlite_utils.Database:
         raw = sqlite3.connect(self._path, timeout_s, isolation_level=None, check_same_thread=False)

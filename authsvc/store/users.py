@@ -1,12 +1,11 @@
 """Users. A user's revision rises with every change that a login's decision rests on."""
 
-from dataclasses import dataclass
+import msgspec
 
 from authsvc.store.database import Session
 
 
-@dataclass(frozen=True, slots=True)
-class User:
+class User(msgspec.Struct, frozen=True):
     id: str
     app_id: str
     name: str
@@ -32,3 +31,9 @@ def add(session: Session, user_id: str, app_id: str, name: str) -> User:
 
 def revise(session: Session, user: User) -> None:
     session.run("UPDATE users SET revision = revision + 1 WHERE id = :id", id=user.id)
+
+
+def confirm(session: Session, user: User, and_revise: bool) -> bool:
+    """Whether the user is still as they were read. If not, nothing changes."""
+    sql = "UPDATE users SET revision = revision + :step WHERE id = :id AND revision = :revision"
+    return session.run(sql, id=user.id, revision=user.revision, step=int(and_revise)) == 1

@@ -1,4 +1,4 @@
-"""The master keys: a ring, read afresh at each use so that it can change while serving."""
+"""The master keys: a ring, checked for a change at each use so that it can rotate while serving."""
 
 import base64
 import hmac
@@ -60,7 +60,10 @@ class KeyRing:
 
     def _keys(self) -> Mapping[str, bytes]:
         try:
-            return _parse(self.path.read_bytes() if self.inline is None else self.inline.encode())
+            if self.inline is not None:
+                return _parse(self.inline.encode())
+            file = self.path.stat()
+            return _read(self.path, version=(file.st_ino, file.st_size, file.st_ctime_ns))
         except FileNotFoundError:
             return {}
         except (OSError, ValueError):
@@ -81,6 +84,11 @@ class KeyRing:
         folder = os.open(self.path.parent, os.O_RDONLY)
         os.fsync(folder)
         os.close(folder)
+
+
+@lru_cache(maxsize=2)  # The demo has a ring of its own.
+def _read(path: Path, version: object) -> Mapping[str, bytes]:
+    return _parse(path.read_bytes())
 
 
 @lru_cache(maxsize=1)
