@@ -11,6 +11,7 @@ from authsvc.store.schema import migrate
 from authsvc.store.sqlite import SqliteDatabase
 from authsvc.vault.ring import RING_VARIABLE, KeyRing
 from infocap_core import DecisionModel, InfocapError
+from infocap_core.extras import needs_extra
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +63,6 @@ def _connect(location: Location) -> Database:
     if location.database_url is None:
         location.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         return SqliteDatabase(location.sqlite_file)
-    try:
+    with needs_extra("postgres"):
         from authsvc.store.postgres import PostgresDatabase
-    except ModuleNotFoundError:
-        raise InfocapError(
-            "missing_extra", "PostgreSQL needs the `postgres` extra: pip install '.[postgres]'."
-        ) from None
     return PostgresDatabase(location.database_url)

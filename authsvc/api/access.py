@@ -6,13 +6,6 @@ from authsvc.api.endpoint import Endpoint
 from authsvc.store import apps
 from authsvc.store.challenges import Challenge
 
-_CORS_HEADERS = {
-    "Access-Control-Allow-Methods": "POST",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type, Device-Signature",
-    "Access-Control-Expose-Headers": "Retry-After, X-Request-Id",
-    "Access-Control-Max-Age": "600",
-}
-
 
 def bearer_token(authorization: str) -> str:
     scheme, _, token = authorization.partition(" ")
@@ -31,7 +24,3 @@ def identify(
 def apps_allowing(service: Service, origin: str) -> set[str]:
     with service.database.read() as session:
         return apps.allowing_origin(session, origin)
-
-
-def cors_headers(origin: str) -> dict[str, str]:
-    return _CORS_HEADERS | {"Access-Control-Allow-Origin": origin}

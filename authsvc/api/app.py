@@ -1,11 +1,12 @@
 """The Flask app: authenticate, decode, call the endpoint's handler, encode."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import flask
 import msgspec
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.local import LocalProxy
 
 from authsvc.accounts.challenges import DeviceCall
 from authsvc.accounts.service import Service
@@ -17,7 +18,7 @@ from infocap_core import InfocapError
 
 
 def create_app(service: Service) -> flask.Flask:
-    """Serve it behind `authsvc.server.edge`, which bounds each body's size and time."""
+    """Serve it behind `authsvc.server.edge`, which bounds bodies and finishes replies."""
     app = flask.Flask("authsvc", static_folder=None)
     app.url_map.merge_slashes = False
     for endpoint in ENDPOINTS:
@@ -26,17 +27,17 @@ def create_app(service: Service) -> flask.Flask:
         view = partial(_serve, service, endpoint)
         app.add_url_rule(rule, endpoint.handler.__name__, view, methods=methods)
     app.register_error_handler(Exception, _refuse)
-    app.after_request(_finish)
     return app
 
 
 def _serve(service: Service, endpoint: Endpoint, /, **arguments: Any) -> flask.Response:
-    request = flask.request
+    request, exchange = _request()
     if request.method == "OPTIONS":
         # A preflight carries no token, so it passes for the origin of any app.
-        _admit_origin(service)
+        _admit_origin(service, request, exchange)
         return _no_content()
-    subject = service if endpoint.access == "public" else _authenticate(service, endpoint)
+    is_public = endpoint.access == "public"
+    subject = service if is_public else _authenticate(service, endpoint, request, exchange)
     if endpoint.body:
         arguments["body"] = bodies.decode(request.get_data(), endpoint.body)
     elif data := request.get_data():
@@ -44,37 +45,39 @@ def _serve(service: Service, endpoint: Endpoint, /, **arguments: Any) -> flask.R
         bodies.decode(data, schemas.Request)
     if endpoint.query:
         arguments["query"] = bodies.decode_query(request.args.to_dict(flat=False), endpoint.query)
-    elif request.query_string and endpoint.access != "public":
+    elif request.query_string and not is_public:
         raise InfocapError("invalid_request", "This call takes no query parameters.")
     reply = endpoint.handler(subject, **arguments)
     if reply is None:
         return _no_content()
-    return flask.Response(msgspec.json.encode(reply), endpoint.status, mimetype="application/json")
+    body = msgspec.json.encode(reply)
+    return flask.Response(body, endpoint.status, content_type="application/json")
 
 
-def _authenticate(service: Service, endpoint: Endpoint) -> object:
-    request, exchange = flask.request, _exchange()
+def _authenticate(
+    service: Service, endpoint: Endpoint, request: flask.Request, exchange: Exchange
+) -> object:
     # Before the token is judged, so that a page can read why its challenge was refused.
-    allowing = _admit_origin(service) if endpoint.is_for_devices else None
+    allowing = _admit_origin(service, request, exchange) if endpoint.is_for_devices else None
     token = access.bearer_token(request.headers.get("Authorization", ""))
     caller, challenge = access.identify(service, endpoint, token, exchange.request_id)
     exchange.app = caller.app.name
     if challenge is None:
         return caller
     if allowing is not None and caller.app.id not in allowing:
-        del flask.g.origin
+        exchange.origin = None
         raise _foreign_origin()
     signature = request.headers.get("Device-Signature")
     return DeviceCall(caller, challenge, token, request.get_data(), signature)
 
 
-def _admit_origin(service: Service) -> set[str] | None:
+def _admit_origin(service: Service, request: flask.Request, exchange: Exchange) -> set[str] | None:
     """The apps that allow the calling page; None when the caller is not a browser."""
-    if (origin := flask.request.headers.get("Origin")) is None:
+    if (origin := request.headers.get("Origin")) is None:
         return None
     if not (allowing := access.apps_allowing(service, origin)):
         raise _foreign_origin()
-    flask.g.origin = origin
+    exchange.origin = origin
     return allowing
 
 
@@ -91,7 +94,7 @@ def _no_content() -> flask.Response:
 
 
 def _refuse(error: Exception) -> flask.Response:
-    refusal, exchange = _as_refusal(error), _exchange()
+    refusal, exchange = _as_refusal(error), _request()[1]
     exchange.code = refusal.code
     problem = problems.render(refusal)
     if problem.status >= 500:
@@ -112,16 +115,7 @@ def _as_refusal(error: Exception) -> InfocapError:
     return InfocapError("internal_error", "The service failed. Its log has this request's id.")
 
 
-def _finish(response: flask.Response) -> flask.Response:
-    response.headers.update(_exchange().headers())
-    if origin := flask.g.get("origin"):
-        response.headers.update(access.cors_headers(origin))
-    return response
-
-
-def _exchange() -> Exchange:
-    environ = flask.request.environ
-    if ENVIRON_KEY not in environ:
-        environ[ENVIRON_KEY] = Exchange()
-    exchange: Exchange = environ[ENVIRON_KEY]
-    return exchange
+def _request() -> tuple[flask.Request, Exchange]:
+    """The request itself, since every use of Flask's proxy costs a lookup."""
+    request = cast("LocalProxy[flask.Request]", flask.request)._get_current_object()
+    return request, request.environ[ENVIRON_KEY]

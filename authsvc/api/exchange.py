@@ -4,11 +4,18 @@ import logging
 import time
 from dataclasses import dataclass, field
 
-from authsvc.api import metrics
 from authsvc.vault import tokens
 
 # Where a server leaves the exchange in the WSGI environment.
 ENVIRON_KEY = "authsvc.exchange"
+
+_ALWAYS = [("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")]
+_CORS = [
+    ("Access-Control-Allow-Methods", "POST"),
+    ("Access-Control-Allow-Headers", "Authorization, Content-Type, Device-Signature"),
+    ("Access-Control-Expose-Headers", "Retry-After, X-Request-Id"),
+    ("Access-Control-Max-Age", "600"),
+]
 
 _log = logging.getLogger("authsvc")
 
@@ -17,31 +24,16 @@ _log = logging.getLogger("authsvc")
 class Exchange:
     """Holds the name of the call and not its path, so that no user's name reaches a log."""
 
-    call: str = "unknown"
+    call: str
     app: str = ""
     code: str = "ok"
+    origin: str | None = None  # of the page that may read the reply
     request_id: str = field(default_factory=tokens.new_id)
     started: float = field(default_factory=time.perf_counter)
 
-    def headers(self) -> dict[str, str]:
-        return {
-            "X-Request-Id": self.request_id,
-            "Cache-Control": "no-store",
-            "X-Content-Type-Options": "nosniff",
-        }
+    def headers(self) -> list[tuple[str, str]]:
+        cors = [*_CORS, ("Access-Control-Allow-Origin", self.origin)] if self.origin else []
+        return [("X-Request-Id", self.request_id), *_ALWAYS, *cors]
 
     def report_fault(self, error: Exception) -> None:
         _log.error("fault", exc_info=error, extra={"fields": {"request_id": self.request_id}})
-
-    def report(self, status: int) -> None:
-        seconds = time.perf_counter() - self.started
-        metrics.count_request(self.app, self.call, self.code, seconds)
-        fields = {
-            "request_id": self.request_id,
-            "app": self.app,
-            "call": self.call,
-            "status": status,
-            "code": self.code,
-            "ms": round(seconds * 1000, 1),
-        }
-        _log.info("request", extra={"fields": fields})

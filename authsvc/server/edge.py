@@ -4,7 +4,7 @@ granian's WSGI mode reads a body on the thread that serves it, with no deadline,
 uploads hold a whole worker. Here a request takes a thread only when all of it has arrived.
 """
 
-from collections.abc import Awaitable, Callable
+import time
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -14,16 +14,15 @@ import flask
 from werkzeug.exceptions import HTTPException
 
 from authsvc.accounts.service import Service
-from authsvc.api import access, problems
+from authsvc.api import access, metrics, problems
 from authsvc.api.endpoint import PLAIN_BYTES, Endpoint
 from authsvc.api.exchange import ENVIRON_KEY, Exchange
 from authsvc.api.public import ENDPOINTS, health
-from authsvc.server import wsgi
+from authsvc.server import logs, wsgi
+from authsvc.server.hosting import Send
 from authsvc.server.lanes import Lane
-from authsvc.server.uploads import SMALL_BYTES, Message, Receive, Upload
+from authsvc.server.uploads import SMALL_BYTES, Receive, Upload
 from infocap_core import InfocapError
-
-Send = Callable[[Message], Awaitable[None]]
 
 _BY_NAME = {endpoint.handler.__name__: endpoint for endpoint in ENDPOINTS}
 
@@ -47,13 +46,15 @@ class Edge:
                 reply = await self._serve(scope, endpoint, upload, exchange)
         except InfocapError as refusal:
             reply = _refuse(refusal, exchange)
-            origin = dict(scope["headers"]).get(b"origin")
             # These refusals tell nothing of any app, and the page must be able to read them.
-            if origin and endpoint and endpoint.is_for_devices:
-                reply.headers.extend(access.cors_headers(origin.decode("latin-1")).items())
+            if endpoint and endpoint.is_for_devices:
+                exchange.origin = dict(scope["headers"]).get(b"origin", b"").decode("latin-1")
         await upload.discard_rest()
-        exchange.report(reply.status)
-        headers = [(name.encode(), value.encode("latin-1")) for name, value in reply.headers]
+        _report(exchange, reply.status)
+        headers = [
+            (name.encode(), value.encode("latin-1"))
+            for name, value in (*reply.headers, *exchange.headers())
+        ]
         await send({"type": "http.response.start", "status": reply.status, "headers": headers})
         await send({"type": "http.response.body", "body": reply.body})
 
@@ -98,5 +99,17 @@ class Edge:
 def _refuse(refusal: InfocapError, exchange: Exchange) -> wsgi.Reply:
     exchange.code = refusal.code
     problem = problems.render(refusal)
-    headers = problem.headers | exchange.headers()
-    return wsgi.Reply(problem.status, list(headers.items()), problem.body)
+    return wsgi.Reply(problem.status, list(problem.headers.items()), problem.body)
+
+
+def _report(exchange: Exchange, status: int) -> None:
+    seconds = time.perf_counter() - exchange.started
+    metrics.count_request(exchange.app, exchange.call, exchange.code, seconds)
+    logs.request(
+        request_id=exchange.request_id,
+        app=exchange.app,
+        call=exchange.call,
+        status=status,
+        code=exchange.code,
+        ms=round(seconds * 1000, 1),
+    )

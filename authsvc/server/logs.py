@@ -1,7 +1,9 @@
 """One JSON object a line, on standard error."""
 
 import logging
+import os
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,18 +12,26 @@ import msgspec
 from authsvc.store.database import explain
 from infocap_core import InfocapError
 
+_STANDARD_ERROR = 2
+
+
+def request(**fields: object) -> None:
+    """One request's line, written directly: `logging` would add a thirtieth to a login's time."""
+    with suppress(OSError):  # As in `logging`, a log that is full or closed stops no reply.
+        os.write(_STANDARD_ERROR, _line("info", "request", fields) + b"\n")
+
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": datetime.fromtimestamp(record.created, UTC),
-            "level": record.levelname.lower(),
-            "message": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
+        fields = getattr(record, "fields", {})
         if record.exc_info and (error := record.exc_info[1]):
-            line |= _describe(error)
-        return msgspec.json.encode(line).decode()
+            fields = fields | _describe(error)
+        return _line(record.levelname.lower(), record.getMessage(), fields).decode()
+
+
+def _line(level: str, message: str, fields: dict[str, object]) -> bytes:
+    now = datetime.now(UTC)
+    return msgspec.json.encode({"time": now, "level": level, "message": message, **fields})
 
 
 def _describe(error: BaseException) -> dict[str, object]:

@@ -60,7 +60,9 @@ def serve(settings: Settings, clock: Clock, on_start: Callable[[Service], None] 
         hosting.serve(server, partial(_load_worker, settings, demo_location, clock))
 
 
-def _load_worker(settings: Settings, demo_location: Location | None, clock: Clock) -> site.AsgiApp:
+def _load_worker(
+    settings: Settings, demo_location: Location | None, clock: Clock
+) -> hosting.AsgiApp:
     _prepare_kernels()
     # Collections hold up every thread. Unchecked, one large body sets off a thousand of them,
     # some of which walk all that the numerical libraries have loaded.

@@ -1,15 +1,13 @@
 """What a worker serves: the API, the browser module and, if asked, the demo beside them."""
 
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 from authsvc.accounts.service import Service
 from authsvc.api.app import create_app
-from authsvc.server.edge import Edge, Send
+from authsvc.server.edge import Edge
+from authsvc.server.hosting import AsgiApp, Send
 from authsvc.server.uploads import Receive
 from authsvc.web import demo, files
-
-AsgiApp = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
 
 def assemble(service: Service, demo_service: Service | None) -> AsgiApp:

@@ -1,5 +1,6 @@
 """Random identifiers, and bearer secrets of which only a digest is ever stored."""
 
+import hashlib
 import hmac
 import secrets
 
@@ -20,4 +21,4 @@ def derive(token: str, purpose: str) -> bytes:
 
 def digest(token: str) -> bytes:
     """What the store keeps. The token is too random to guess, so a slow hash would add nothing."""
-    return derive(token, "lookup")
+    return hashlib.blake2s(token.encode(), person=b"lookup").digest()

@@ -49,9 +49,7 @@ def unpacked(fingerprints: Sequence[bytes]) -> tuple[Float32Array, FloatArray]:
 
 
 @kernel
-def _packed(
-    path: FloatArray, contact: FloatArray, frame_ms: float
-) -> tuple[int, int, Int8Array]:
+def _packed(path: FloatArray, contact: FloatArray, frame_ms: float) -> tuple[int, int, Int8Array]:
     columns = np.zeros((len(path), 4))
     for i in range(len(path)):
         columns[i, CONTACT] = contact[i]

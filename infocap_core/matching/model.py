@@ -80,5 +80,6 @@ class DecisionModel:
             raise _invalid("The decision model gave a score that is not finite.")
         return score
 
+
 def _invalid(message: str) -> InfocapError:
     return InfocapError("invalid_model", message)

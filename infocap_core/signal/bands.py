@@ -25,7 +25,7 @@ _POSTURE_GAIN = 2.0
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """Where each band lies in a frame. `channels` carry information, and the contact flag follows."""
+    """Where each band lies in a frame. The contact flag follows the `channels`."""
 
     axes: int
     vectors: int
