@@ -60,7 +60,8 @@ def _departures(outlines: Float32Array, spans_ms: FloatArray) -> FloatArray:
 
 @kernel
 def _probe(outline: Float32Array, stride: int) -> Float32Array:
-    probe, velocity = np.empty((7, POINTS // stride), np.float32), derivative(outline.T)
+    probe = np.empty((7, POINTS // stride), np.float32)
+    velocity = derivative(outline.T.astype(np.float64))
     for n in range(POINTS // stride):
         for k in range(3):
             probe[k, n] = outline[k, n * stride]
