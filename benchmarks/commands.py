@@ -7,8 +7,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from benchmarks.measuring import best_ms, heading, row
+from benchmarks.warps import repeat, smooth_movement
 from infocap_core.synthesis import Writer
+from tests.support.tapping import tapping_rows, write_log
 
 INFOCAP = Path(sys.executable).with_name("infocap")
 PEER = [sys.executable, "-c", "import numpy, numba, onnxruntime"]
@@ -20,23 +24,37 @@ COMMANDS = [
     "convert 0.json",
     "evaluate corpus.jsonl",
 ]
+LAB_COMMANDS = [
+    "throughput takes/1.csv takes/2.csv",
+    "throughput takes",
+    "diagnose takes/1.csv takes/2.csv --force",
+    "fitts taps.csv",
+]
 
 
 def write_files(folder: Path, impulses: int) -> None:
     writers = [Writer(40 + subject, impulses=impulses) for subject in range(6)]
-    for repeat in range(6):
-        (folder / f"{repeat}.json").write_text(json.dumps(writers[0].draw(repeat)))
+    for turn in range(6):
+        (folder / f"{turn}.json").write_text(json.dumps(writers[0].draw(turn)))
     rows = (
-        {"subject": w.seed, "gesture": "own", "kind": "genuine", "trace": w.draw(repeat)}
+        {"subject": w.seed, "gesture": "own", "kind": "genuine", "trace": w.draw(turn)}
         for w in writers
-        for repeat in range(7)
+        for turn in range(7)
     )
     (folder / "corpus.jsonl").write_text("\n".join(map(json.dumps, rows)))
 
 
-def process_ms(command: list[str], folder: Path) -> float:
+def write_lab_files(folder: Path, frames: int, laps: int) -> None:
+    (folder / "takes").mkdir()
+    movement = smooth_movement(frames, 111)
+    for take in range(1, 5):
+        np.savetxt(folder / "takes" / f"{take}.csv", repeat(movement, take).b, "%.6f", ",")
+    write_log(folder / "taps.csv", tapping_rows(laps))
+
+
+def process_ms(command: list[str], folder: Path, repeats: int = 5) -> float:
     run = partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
-    return best_ms(run, repeats=5)
+    return best_ms(run, repeats)
 
 
 def main() -> None:
@@ -49,6 +67,15 @@ def main() -> None:
             times = [process_ms(words, Path(folder)) for folder in (short, long)]
             peer = process_ms(PEER, Path(short))
             row(f"`infocap {words[1]}`", *times, peer, times[0] / peer)
+        heading(
+            "Command", "4 takes of 500 x 111, or 81 taps, ms", "20,000 x 111, or 2,160 taps, ms"
+        )
+        write_lab_files(Path(short), 500, 3)
+        write_lab_files(Path(long), 20_000, 80)
+        for command in LAB_COMMANDS:
+            words = [str(INFOCAP), *command.split()]
+            times = [process_ms(words, Path(short), 3), process_ms(words, Path(long), 1)]
+            row(f"`infocap {command}`", *times)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import click
 
 from infocap_core.cli.corpora import calibrate, evaluate
 from infocap_core.cli.gestures import convert, examples, strength, verify
-from infocap_core.cli.motion import diagnose, throughput
+from infocap_core.cli.motion import diagnose, fitts, throughput
 from infocap_core.cli.recording import record
 from infocap_core.cli.walkers import walkers
 from infocap_core.errors import InfocapError
@@ -38,6 +38,7 @@ class _Commands(click.Group):
         diagnose,
         evaluate,
         examples,
+        fitts,
         record,
         strength,
         throughput,

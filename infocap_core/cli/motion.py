@@ -101,11 +101,11 @@ def _pair(plan: study.Plan, settings: study.Settings) -> study.Outcome:
 
 
 def _many(plan: study.Plan, settings: study.Settings) -> list[study.Outcome]:
+    from infocap_core.cli.motion_tables import some_of
     from infocap_core.study.running import measure_all
 
     if unexpected := [name for name in plan.skipped if not name.lower().endswith(".asf")]:
-        more = f" and {len(unexpected) - 5} more" * (len(unexpected) > 5)
-        click.echo(printable(f"Not recordings: {', '.join(unexpected[:5])}{more}"), err=True)
+        click.echo(f"Not recordings: {some_of(unexpected)}", err=True)
     outcomes = measure_all(plan.comparisons, settings)
     return [*progress(outcomes, "Comparing", len(plan.comparisons)), *plan.failures]
 
@@ -143,3 +143,23 @@ def diagnose(a: Path, b: Path, settings: study.Settings, output: Path, force: bo
         f"and an excess kurtosis of {found.excess_kurtosis:.1f}. The metric assumes 0 for both."
     )
     click.echo(f"Wrote {', '.join(file.name for file in files.values())} to {output}.")
+
+
+@click.command()
+@click.argument("logs", type=FILE, nargs=-1, required=True)
+@json_option
+def fitts(logs: Sequence[Path], as_json: bool) -> None:
+    """Fit Fitts's law to tapping logs, beside the throughput of their trajectories.
+
+    A log has the columns t_ms, x, y, target_x, target_y and width, and a row for each tap. With a
+    column click (0 or 1) it has a row for each sample of the pointer. Several logs are pooled.
+    """
+    from infocap_core.cli.motion_tables import print_tapping
+    from infocap_core.study.tapping import tapping
+    from infocap_core.study.tapping_log import read_moves
+
+    result = tapping([move for log in dict.fromkeys(logs) for move in read_moves(log)])
+    if as_json:
+        click.echo(json.dumps(asdict(result)))
+    else:
+        print_tapping(result)

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from statistics import fmean
 
+import click
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from infocap_core.study import COLUMNS, Measurement, Outcome, summaries
 from infocap_core.study.reports import Part, printable, shares
+from infocap_core.study.tapping import Tapping
 
 Cell = str | float | None
+_NAMES_SHOWN = 6
 _FIGURES = "bps", "reverse_bps", "unaligned_bps", "unaligned_reverse_bps", "frames", "fps"
 
 
@@ -24,7 +27,7 @@ def print_outcomes(outcomes: Sequence[Outcome], by: Part | None) -> None:
         first = members[0]
         folders = {PurePath(name).parent for each in members for name in (each.a, each.b)}
         cutoffs = sorted({f"{m.cutoff_hz:g} Hz" if m.cutoff_hz else "none" for m in members})
-        print_table(
+        _print_table(
             f"{summary.group or 'Throughput'}: bit/s with alignment {first.alignment}, "
             f"reduction {first.reduction}, filter {' or '.join(cutoffs)}",
             ["A", "B", *(COLUMNS[key] for key in _FIGURES)],
@@ -34,10 +37,12 @@ def print_outcomes(outcomes: Sequence[Outcome], by: Part | None) -> None:
                 for each in members
             ),
         )
+        if dropped := dict.fromkeys(name for each in members for name in each.dropped):
+            click.echo(f"Left out, as seldom seen or unshared: {some_of(list(dropped))}\n")
         if by:
             _print_shares([shares(each, by) for each in members], by)
     if len(measured) > 1:
-        print_table(
+        _print_table(
             "Means of both directions, bit/s",
             ["Group", "Comparisons", "Throughput", "Deviation", "Unaligned"],
             (
@@ -47,7 +52,53 @@ def print_outcomes(outcomes: Sequence[Outcome], by: Part | None) -> None:
         )
 
 
-def print_table(
+def print_tapping(result: Tapping) -> None:
+    _print_table(
+        "Conditions, with indices of difficulty (ID, and IDe on the effective width We) in bits",
+        [
+            "D",
+            "W",
+            "We",
+            "Moves",
+            "Miss, %",
+            "MT, s",
+            "Fitts ID",
+            "Fitts IDe",
+            "Shannon ID",
+            "Shannon IDe",
+            "Laps, bit/s",
+        ],
+        (
+            [
+                *(f"{length:.4g}" for length in (c.distance, c.width, c.effective_width)),
+                *(c.moves, round(100 * c.miss_rate), c.time_s),
+                *((ids or {}).get(form) for form in c.bits for ids in (c.bits, c.effective_bits)),
+                c.trajectory_bps,
+            ]
+            for c in result.conditions
+        ),
+        decimals=2,
+    )
+    _print_table(
+        "MT = a + b ID",
+        ["Form", "Width", "a, s", "b, s/bit", "R2", "1/b, bit/s", "ID/MT, bit/s"],
+        (
+            [f.form.title(), f.width, f.a_s, f.b_s_per_bit, f.r_squared, f.slope_bps, f.mean_bps]
+            for f in result.laws
+        ),
+        decimals=3,
+    )
+    if result.trajectory_bps is None:
+        click.echo(
+            "Trajectories: none. They need the pointer's samples, over two laps of the targets."
+        )
+    else:
+        click.echo(f"Trajectories: {result.trajectory_bps:.1f} bit/s at {result.fps:g} Hz.")
+    if result.left_out:
+        click.echo(f"Moves left out, as pauses or in too rare a condition: {result.left_out}.")
+
+
+def _print_table(
     title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]], decimals: int = 1
 ) -> None:
     table, cells = (
@@ -57,7 +108,7 @@ def print_table(
     for column, heading in enumerate(headings):
         is_text = any(isinstance(row[column], str) for row in cells)
         # A long heading breaks, and a name is folded and never cut short.
-        heading = "\n".join(heading.rsplit(" ", 1)) if len(heading) > 9 else heading
+        heading = "\n".join(heading.rsplit(" ", 1)) if len(heading) > 6 else heading
         table.add_column(
             heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
         )
@@ -75,11 +126,16 @@ def _print_shares(each: list[dict[str, float]], by: Part) -> None:
     names = dict.fromkeys(name for parts in each for name in parts)
     means = {name: fmean(parts[name] for parts in each if name in parts) for name in names}
     total = sum(means.values())
-    print_table(
+    _print_table(
         f"By {by}: mean TP(A|B) with no reduction",
         [by.title(), "bit/s", "Share, %"],
         ([name, bps, 100 * bps / total if total > 0 else None] for name, bps in means.items()),
     )
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+    return printable(", ".join(names[:_NAMES_SHOWN]) + more)
 
 
 def _shown(cell: Cell, decimals: int) -> str:

@@ -32,34 +32,41 @@ def find_path(a: FloatArray, b: FloatArray, alignment: Method | ArrayLike) -> In
     check_choice("alignment", alignment, ALIGNMENTS)
     if alignment == "none":
         return np.arange(min(len(a), len(b))).repeat(2).reshape(-1, 2)
-    a, b = bridged(a), bridged(b)
+    a, b, warp = bridged(a), bridged(b), _dtw_path if alignment == "dtw" else _ctw_path
     # One search serves both directions, whichever side is given first.
     if (len(a), np.ptp(a)) > (len(b), np.ptp(b)):
-        return np.ascontiguousarray(_warp(b, a, alignment)[:, ::-1])
-    return _warp(a, b, alignment)
+        return np.ascontiguousarray(warp(b, a)[:, ::-1])
+    return warp(a, b)
 
 
-def _warp(a: FloatArray, b: FloatArray, alignment: str) -> IntArray:
-    """Sought among all paths on averaged frames, and then near the best at the full rate."""
-    x, y = _unit_free(a, b) if alignment == "dtw" else (*_unit_free(a), *_unit_free(b))
+def _dtw_path(a: FloatArray, b: FloatArray) -> IntArray:
+    x, y = _unit_free(a, b)
+    factor = math.ceil(math.sqrt(len(x) * len(y)) / _MOST_FRAMES)
+    coarse = coarsen(x, factor), coarsen(y, factor)
+    path, _ = dtw(*coarse, band(len(coarse[0]), len(coarse[1]), 1.0), 0.0, True)
+    return _near(path, x, y, factor, 8 * factor)
+
+
+def _ctw_path(a: FloatArray, b: FloatArray) -> IntArray:
+    """Sought among all paths under a stiff map, and then sharpened under a free one."""
+    [x], [y] = _unit_free(a), _unit_free(b)
     frames = math.sqrt(len(x) * len(y))
     factor = math.ceil(max(min(frames / _FEW_FRAMES, _MILD_FACTOR), frames / _MOST_FRAMES))
-    coarse = coarsen(x, factor), coarsen(y, factor)
-
-    def near(path: IntArray, factor: int, radius: int) -> IntArray:
-        return corridor(path, factor, len(x), len(y), radius)
-
-    if alignment == "dtw":
-        path, _ = dtw(*coarse, band(len(coarse[0]), len(coarse[1]), 1.0), 0.0, True)
-        return dtw(x, y, near(path, factor, 8 * factor), 0.0, True)[0]
-    path, projection = _rough_ctw(*coarse)
-    path, _ = dtw(*projection.apply(x, y), near(path, factor, 8 * factor), 0.0, True)
+    path, projection = _rough_ctw(coarsen(x, factor), coarsen(y, factor))
+    path = _near(path, *projection.apply(x, y), factor, 8 * factor)
     projection = CanonicalProjection(_FREE, cautious=False)
     for _ in range(_FINE_ROUNDS):
         projection.fit(x, y, path)
         penalty = _DETOUR_NOISES * projection.noise
-        path, _ = dtw(*projection.apply(x, y), near(path, 1, _FINE_RADIUS), penalty, True)
+        path = _near(path, *projection.apply(x, y), 1, _FINE_RADIUS, penalty)
     return path
+
+
+def _near(
+    path: IntArray, x: Float32Array, y: Float32Array, factor: int, radius: int, penalty: float = 0.0
+) -> IntArray:
+    """DTW within `radius` frames of a path that was found on frames `factor` times as long."""
+    return dtw(x, y, corridor(path, factor, len(x), len(y), radius), penalty, True)[0]
 
 
 def _rough_ctw(x: Float32Array, y: Float32Array) -> tuple[IntArray, CanonicalProjection]:

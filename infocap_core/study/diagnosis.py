@@ -19,6 +19,8 @@ from infocap_core.study.recordings import Settings
 RATES_HZ = (15, 30, 60, 120, 240, 480)
 NOISE_SHARES = (1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 1e-1)
 _LAGS = 40
+# A long pair is not raised to a rate that would take gigabytes.
+_MOST_VALUES = 3_000_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -82,7 +84,8 @@ def by_rate(a: Motion, b: Motion, alignment: Method, reduction: Reduction) -> di
     def bps(fps: float) -> float:
         return throughput(*comparable(a, b, fps), fps, alignment, reduction).bps
 
-    return _where_possible(bps, sorted({*RATES_HZ, a.fps}))
+    highest = a.fps * _MOST_VALUES / max(a.frames.size, b.frames.size)
+    return _where_possible(bps, sorted({a.fps, *(r for r in RATES_HZ if r <= max(highest, a.fps))}))
 
 
 def by_noise(a: Motion, b: Motion, alignment: Method, reduction: Reduction) -> dict[float, float]:
@@ -99,7 +102,7 @@ def by_noise(a: Motion, b: Motion, alignment: Method, reduction: Reduction) -> d
 
 
 def _where_possible(bps: Callable[[float], float], levels: Iterable[float]) -> dict[float, float]:
-    """A short movement has too few frames at a low rate, and a long one too many at a high."""
+    """A short movement has too few frames at a low rate."""
     figures = {}
     for level in levels:
         with suppress(InfocapError):

@@ -64,4 +64,5 @@ def _measurement(comparison: Comparison, a: Motion, b: Motion, settings: Setting
         by_feature=shares({name: [column] for column, name in enumerate(a.features)}),
         by_marker=shares(a.markers),
         by_limb=shares(a.limbs),
+        dropped=list(dict.fromkeys(a.dropped + b.dropped)),
     )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -29,7 +29,8 @@ class Measurement(_Named):
 
     A reduction mixes the features, so the shares by feature, marker and limb are those of
     `unreduced_bps`, which is TP(a|b) along the same path. `cutoff_hz` is 0 for no filter.
-    A figure is None where it alone is refused, as when one feature is a copy.
+    A figure is None where it alone is refused, as when one feature is a copy. `dropped` names
+    the features that were seldom seen, or that only one side has.
     """
 
     bps: float
@@ -47,6 +48,7 @@ class Measurement(_Named):
     by_feature: dict[str, float]
     by_marker: dict[str, float]
     by_limb: dict[str, float]
+    dropped: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ def test_verify_exits_with_its_verdict(infocap, attempt, status):
         ("convert enrol.json", "enrol.json"),
         ("throughput owner.json owner.json", "identical_sequences"),
         ("throughput owner.json air.json", "air.json: This is a leap trace"),
-        ("throughput owner.json forger.json --fps nan", "--fps"),
+        ("throughput owner.json forger.json --fps nan", "fps must be"),
         ("examples owner.json/folder", "owner.json"),
         ("evaluate owner.json", "line 1"),
         ("evaluate owner.json --plot absent/det.png", "absent"),

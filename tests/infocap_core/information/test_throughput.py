@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from infocap_core import throughput
+from infocap_core.formats import Motion
 from infocap_core.information.residuals import ar2_residuals
 from tests.support.gestures import SHARED, needs_shared, refusal
 
@@ -84,3 +85,15 @@ def test_pca_counts_a_copied_feature_once():
 )
 def test_bad_input_is_a_named_refusal(a, b, options, code):
     assert refusal(throughput, a, b, **options).code == code
+
+
+def test_a_motions_own_rate_is_used_and_never_contradicted():
+    a, b = (Motion(side, 30.0, ("x", "y", "z")) for side in (A, B))
+    assert throughput(a, b).bps == throughput(A, b).bps == throughput(A, B, 30).bps
+    assert throughput(a, b.resampled(60)).fps == 30
+    assert refusal(throughput, a, b, 120).code == "invalid_option"
+
+
+def test_motions_are_matched_by_the_names_of_their_features():
+    a, b = Motion(A, 120.0, ("x", "y", "z")), Motion(B[:, ::-1], 120.0, ("z", "y", "x"))
+    assert throughput(a, b).bps == pytest.approx(throughput(A, B).bps)

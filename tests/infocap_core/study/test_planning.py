@@ -1,0 +1,75 @@
+import pytest
+
+from infocap_core.study import plan
+from tests.support.gestures import refusal
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def holding(names):
+        for name in names.split():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).touch()
+        return [tmp_path]
+
+    return holding
+
+
+def pairs(planned):
+    return [f"{c.a}+{c.b}".replace(".csv", "") for c in planned.comparisons]
+
+
+@pytest.mark.parametrize(
+    ("names", "layout", "expected"),
+    [
+        ("walk_1 walk_2 jump_1 jump_2", "auto", "jump_1+jump_2 walk_1+walk_2"),
+        ("walk-a walk-b jump-a jump-b", "auto", "jump-a+jump-b walk-a+walk-b"),
+        ("1a 1b 2a 2b", "auto", "1a+1b 2a+2b"),
+        ("1_go 2_go 1_up 2_up", "auto", "1_go+2_go 1_up+2_up"),
+        ("go_1_120 go_2_120 up_3_120 up_4_120", "auto", "go_1_120+go_2_120 up_3_120+up_4_120"),
+        ("go go(2) up up(2)", "auto", "go(2)+go up(2)+up"),
+        ("take10 take2 take1", "auto", "take1+take2 take1+take10 take2+take10"),
+        ("ann bob cy", "auto", "ann+bob ann+cy bob+cy"),
+        ("1 2 9 10", "pairs", "1+2 9+10"),
+        ("ann bob cy di", "pairs", "ann+bob cy+di"),
+        ("go_1 go_2 up_1", "repetitions", "go_1+go_2 go_1+up_1 go_2+up_1"),
+        ("go/1 go/2 day/up/x day/up/y", "auto", "day/up/x+day/up/y go/1+go/2"),
+    ],
+)
+def test_takes_are_paired_by_name_and_folder(folder, names, layout, expected):
+    planned = plan(folder(" ".join(f"{name}.csv" for name in names.split())), layout)
+    assert (pairs(planned), planned.failures) == (expected.split(), [])
+
+
+def test_takes_named_by_their_time_are_one_movement(folder):
+    times = "10-11-12", "10-11-40", "10-12-05", "10-12-30"
+    assert len(plan(folder(" ".join(f"2024-01-02_{t}.csv" for t in times))).comparisons) == 6
+
+
+def test_skeletons_and_stray_files_are_not_recordings(folder):
+    strays = "._a1.amc .DS_Store .git __MACOSX a.asf notes.txt plot.png README.txt results.csv"
+    held = strays.replace(".git", ".git/1.csv .git/2.csv").replace("OSX", "OSX/1.csv")
+    planned = plan(folder(f"a1.amc a2.AMC.gz {held}"))
+    assert pairs(planned) == ["a1.amc+a2.AMC.gz"]
+    assert sorted(planned.skipped) == sorted(strays.split())
+
+
+@pytest.mark.parametrize("layout", ["auto", "pairs"])
+def test_a_recording_with_no_partner_is_named_and_shifts_no_other_pair(folder, layout):
+    planned = plan(folder("go_1.csv go_2.csv hop_1.csv up_1.csv up_2.csv"), layout)
+    assert pairs(planned) == ["go_1+go_2", "up_1+up_2"]
+    assert [(f.a, f.code) for f in planned.failures] == [("hop_1.csv", "unpaired_file")]
+
+
+def test_files_and_folders_can_be_given_together_and_links_may_circle(folder, monkeypatch):
+    [root] = folder("go/1.csv go/2.csv x.log y.log x.asf")
+    (root / "go" / "again").symlink_to(root / "go")
+    monkeypatch.chdir(root)
+    assert pairs(plan(["y.log", "x.asf", "x.log", "go"])) == ["y.log+x.log", "go/1+go/2"]
+
+
+def test_too_few_and_too_many_comparisons_are_refused(folder):
+    assert refusal(plan, folder("1.csv")).code == "no_comparison"
+    many = folder(" ".join(f"{n}.csv" for n in range(150)))
+    assert refusal(plan, many).code == "too_many_comparisons"
+    assert refusal(plan, many, "triples").code == "invalid_option"
