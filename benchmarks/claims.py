@@ -129,16 +129,11 @@ def main() -> None:
     line("Lag-1 autocorrelation", lambda c: [np.median(d.autocorrelation[1]) for d in c.diagnoses])
     line("Excess kurtosis", lambda c: [d.excess_kurtosis for d in c.diagnoses])
 
-    heading("CMU's stillest 2 s, median bit/s", "CTW", "Unaligned")
+    heading("CMU's stillest 2 s, median bit/s", "pca", "gplvm")
     for label, settings in (("7 Hz filter", DEFAULT), ("No filter", UNFILTERED)):
         still = [[stillest(m) for m in motions(each, settings)] for each in cmu.repeats]
-        row(
-            label,
-            *(
-                float(np.median([throughput(a, b, 120, method).bps for a, b in still]))
-                for method in ("ctw", "none")
-            ),
-        )
+        found = [[throughput(a, b).bps, throughput(a, b, reduction="gplvm").bps] for a, b in still]
+        row(label, *np.median(found, axis=0))
 
 
 if __name__ == "__main__":

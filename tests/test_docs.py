@@ -26,7 +26,9 @@ def blocks(text, language):
     return "\n".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
 
 
-@pytest.mark.parametrize(("name", "folder"), [("README.md", "examples"), ("docs/library.md", ".")])
+@pytest.mark.parametrize(
+    ("name", "folder"), [("README.md", "examples"), ("docs/library.md", "."), ("docs/lab.md", ".")]
+)
 def test_the_examples_run(tmp_path, name, folder):
     commands, program = (
         blocks(page(name), "console").replace("$ ", ""),

@@ -12,6 +12,7 @@ import numpy as np
 
 from infocap_core import study
 from infocap_core.cli.options import FILE, json_option
+from infocap_core.cli.outputs import check_output, force_option
 from infocap_core.cli.progress import progress
 from infocap_core.errors import InfocapError
 from infocap_core.study.reports import PARTS, Part, printable
@@ -122,15 +123,16 @@ def _many(plan: study.Plan, settings: study.Settings) -> list[study.Outcome]:
     show_default=True,
     help="The folder for the pictures.",
 )
-@click.option("--force", is_flag=True, help="Replace pictures that exist.")
+@force_option
 def diagnose(a: Path, b: Path, settings: study.Settings, output: Path, force: bool) -> None:
     """Draw how well the metric suits two recordings: alignment, residuals, frame rate and noise."""
     from infocap_core.study import diagnosis, figures
     from infocap_core.study.recordings import opened
 
     files = {name: output / f"{name}.png" for name in figures.DIAGNOSTICS}
-    if not force and (taken := next((file for file in files.values() if file.exists()), None)):
-        raise click.UsageError(f"{taken} exists. Choose another --output, or add --force.")
+    if output.exists():
+        for file in files.values():
+            check_output(file, force)
     with opened(study.Comparison("", str(a), str(b)), settings) as motions:
         found = diagnosis.diagnose(*motions, settings)
     drawn = figures.figures_of(found)

@@ -1,20 +1,19 @@
 """The lab's results, for people."""
 
+import os
+import re
 from collections.abc import Iterable, Sequence
-from pathlib import PurePath
 from statistics import fmean
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
+from infocap_core.cli.outputs import Cell, print_table
 from infocap_core.study import COLUMNS, Measurement, Outcome, summaries
 from infocap_core.study.reports import Part, printable, shares
 from infocap_core.study.tapping import Tapping
 
-Cell = str | float | None
 _NAMES_SHOWN = 6
+_SHORT_NAME = 14
 _FIGURES = "bps", "reverse_bps", "unaligned_bps", "unaligned_reverse_bps", "frames", "fps"
 
 
@@ -25,15 +24,14 @@ def print_outcomes(outcomes: Sequence[Outcome], by: Part | None) -> None:
     for summary in groups:
         members = [each for each in measured if each.group == summary.group]
         first = members[0]
-        folders = {PurePath(name).parent for each in members for name in (each.a, each.b)}
+        short = _short_names([name for each in members for name in (each.a, each.b)])
         cutoffs = sorted({f"{m.cutoff_hz:g} Hz" if m.cutoff_hz else "none" for m in members})
-        _print_table(
+        _print_titled(
             f"{summary.group or 'Throughput'}: bit/s with alignment {first.alignment}, "
             f"reduction {first.reduction}, filter {' or '.join(cutoffs)}",
             ["A", "B", *(COLUMNS[key] for key in _FIGURES)],
             (
-                [PurePath(name).name if len(folders) == 1 else name for name in (each.a, each.b)]
-                + [getattr(each, key) for key in _FIGURES]
+                [short[each.a], short[each.b], *(getattr(each, key) for key in _FIGURES)]
                 for each in members
             ),
         )
@@ -42,7 +40,7 @@ def print_outcomes(outcomes: Sequence[Outcome], by: Part | None) -> None:
         if by:
             _print_shares([shares(each, by) for each in members], by)
     if len(measured) > 1:
-        _print_table(
+        _print_titled(
             "Means of both directions, bit/s",
             ["Group", "Comparisons", "Throughput", "Deviation", "Unaligned"],
             (
@@ -53,7 +51,7 @@ def print_outcomes(outcomes: Sequence[Outcome], by: Part | None) -> None:
 
 
 def print_tapping(result: Tapping) -> None:
-    _print_table(
+    _print_titled(
         "Conditions, with indices of difficulty (ID, and IDe on the effective width We) in bits",
         [
             "D",
@@ -79,7 +77,7 @@ def print_tapping(result: Tapping) -> None:
         ),
         decimals=2,
     )
-    _print_table(
+    _print_titled(
         "MT = a + b ID",
         ["Form", "Width", "a, s", "b, s/bit", "R2", "1/b, bit/s", "ID/MT, bit/s"],
         (
@@ -98,47 +96,36 @@ def print_tapping(result: Tapping) -> None:
         click.echo(f"Moves left out, as pauses or in too rare a condition: {result.left_out}.")
 
 
-def _print_table(
+def _print_titled(
     title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]], decimals: int = 1
 ) -> None:
-    table, cells = (
-        Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True),
-        list(rows),
+    click.secho(printable(title), bold=True)
+    # Two-line headings keep the many columns of figures narrow.
+    print_table(
+        ["\n".join(h.rsplit(" ", 1)) if len(h) > 6 else h for h in headings], rows, decimals
     )
-    for column, heading in enumerate(headings):
-        is_text = any(isinstance(row[column], str) for row in cells)
-        # A long heading breaks, and a name is folded and never cut short.
-        heading = "\n".join(heading.rsplit(" ", 1)) if len(heading) > 6 else heading
-        table.add_column(
-            heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
-        )
-    for row in cells:
-        table.add_row(*(_shown(cell, decimals) for cell in row))
-    console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = 10_000
-    console.print(printable(title), style="bold")
-    console.print(table)
-    console.print()
 
 
 def _print_shares(each: list[dict[str, float]], by: Part) -> None:
     names = dict.fromkeys(name for parts in each for name in parts)
     means = {name: fmean(parts[name] for parts in each if name in parts) for name in names}
     total = sum(means.values())
-    _print_table(
+    _print_titled(
         f"By {by}: mean TP(A|B) with no reduction",
         [by.title(), "bit/s", "Share, %"],
         ([name, bps, 100 * bps / total if total > 0 else None] for name, bps in means.items()),
     )
 
 
+def _short_names(names: list[str]) -> dict[str, str]:
+    """Without the folder that all share and, if they are still long, the words that all share."""
+    shared = os.path.commonprefix(names)  # noqa: RUF071
+    cut = folder = shared.rfind(os.sep) + 1
+    if max(map(len, names)) - folder > _SHORT_NAME:
+        cut = len(re.sub(r"[^\W_]+$", "", shared))
+    return {name: "..." * (cut > folder) + name[cut:] for name in names}
+
+
 def some_of(names: Sequence[str]) -> str:
     more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
     return printable(", ".join(names[:_NAMES_SHOWN]) + more)
-
-
-def _shown(cell: Cell, decimals: int) -> str:
-    if isinstance(cell, float):
-        return f"{cell:,.{decimals}f}"
-    return "-" if cell is None else printable(str(cell))

@@ -7,6 +7,8 @@ import click
 
 from infocap_core.study.reports import printable
 
+Cell = str | float | None
+
 force_option = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 
 
@@ -28,13 +30,27 @@ def write_missing(folder: Path, texts: Mapping[str, str]) -> None:
     click.echo(f"Wrote {len(missing)} files to {folder}, and kept {len(texts) - len(missing)}.")
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], decimals: int = 1) -> None:
+    """Text is folded and never cut short, and numbers stand to the right."""
     from rich import box
     from rich.console import Console
-    from rich.table import Column, Table
+    from rich.table import Table
 
-    columns = (Column(heading, overflow="fold") for heading in headings)
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(printable, row))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    table, cells = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True), list(rows)
+    for column, heading in enumerate(headings):
+        if any(isinstance(row[column], str) for row in cells):
+            table.add_column(heading, overflow="fold")
+        else:
+            table.add_column(heading, justify="right", no_wrap=True)
+    for row in cells:
+        table.add_row(*(_shown(cell, decimals) for cell in row))
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 10_000
+    console.print(table)
+
+
+def _shown(cell: Cell, decimals: int) -> str:
+    if isinstance(cell, float):
+        return f"{cell:,.{decimals}f}"
+    return "-" if cell is None else printable(str(cell))
