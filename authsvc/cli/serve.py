@@ -15,7 +15,7 @@ from authsvc.server import run
 _LOOPBACK = "127.0.0.1"
 _PORT = click.IntRange(1, 65535)
 # Each worker holds its own numerical libraries, and a container may see all of its host's cores.
-_DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
+DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
 
 
 def _address(text: str) -> str:
@@ -27,7 +27,7 @@ def _address(text: str) -> str:
     "--host", type=_address, metavar="IP", default=_LOOPBACK, help="The IP address to listen on."
 )
 @click.option("--port", type=_PORT, default=8000, help="The port to listen on.")
-@click.option("--workers", type=click.IntRange(1), default=_DEFAULT_WORKERS, help="One a core.")
+@click.option("--workers", type=click.IntRange(1), default=DEFAULT_WORKERS, help="One a core.")
 @click.option("--model", type=options.EXISTING_FILE, help="A model from `infocap calibrate`.")
 @click.option(
     "--audit-days",

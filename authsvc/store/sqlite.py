@@ -13,7 +13,8 @@ import sqlite_utils
 from authsvc.store.database import Row, Session, unavailable
 from infocap_core import InfocapError
 
-_BUSY_TIMEOUT_S = 5.0
+_PATIENCE_S = 5.0
+_SHORTEST_PAUSE_S, _LONGEST_PAUSE_S = 5e-5, 0.01
 _PRAGMAS = "PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
 # A checkpoint blocks writers while it waits for readers, so it waits in short turns.
 _CHECKPOINT_TURN_S = 0.05
@@ -25,13 +26,29 @@ class _Session:
     connection: sqlite3.Connection
 
     def rows(self, sql: str, /, **parameters: object) -> list[Row]:
-        return self.connection.execute(sql, parameters).fetchall()
+        return self._execute(sql, parameters).fetchall()
 
     def run(self, sql: str, /, **parameters: object) -> int:
-        return self.connection.execute(sql, parameters).rowcount
+        return self._execute(sql, parameters).rowcount
 
     def stream(self, sql: str, /) -> Iterator[Row]:
-        return self.connection.execute(sql)
+        return self._execute(sql, {})
+
+    def _execute(self, sql: str, parameters: dict[str, object]) -> sqlite3.Cursor:
+        """Waits for another process's lock in shorter turns than SQLite's own handler can.
+
+        That sleeps for milliseconds, several commits' time, so a second worker would gain nothing.
+        """
+        waited_s = 0.0
+        while True:
+            try:
+                return self.connection.execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or waited_s > _PATIENCE_S:
+                    raise
+            pause_s = min(_SHORTEST_PAUSE_S + waited_s / 8, _LONGEST_PAUSE_S)
+            time.sleep(pause_s)
+            waited_s += pause_s
 
 
 class SqliteDatabase:
@@ -43,7 +60,7 @@ class SqliteDatabase:
         path.touch(mode=0o600)
         self._path = path
         self._idle: list[_Session] = []
-        # Threads queue here rather than in SQLite's busy handler, which polls.
+        # Threads queue here, so that only processes have to poll.
         self._writer = threading.Lock()
 
     def read(self) -> AbstractContextManager[Session]:
@@ -59,7 +76,7 @@ class SqliteDatabase:
 
     def scrub(self) -> None:
         """`secure_delete` zeroes a page, but its earlier versions stay in the log until this."""
-        deadline = time.monotonic() + _BUSY_TIMEOUT_S
+        deadline = time.monotonic() + _PATIENCE_S
         with self._connect(_CHECKPOINT_TURN_S) as connection:
             while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 if time.monotonic() > deadline:
@@ -95,7 +112,7 @@ class SqliteDatabase:
             try:
                 with turn, session.connection:  # which commits, or rolls back on an error
                     for statement in begin:
-                        session.connection.execute(statement)
+                        session.run(statement)
                     yield session
             finally:
                 self._idle.append(session)
@@ -106,8 +123,9 @@ class SqliteDatabase:
         try:
             return self._idle.pop()
         except IndexError:
-            database = self._connect(_BUSY_TIMEOUT_S)
+            database = self._connect(_PATIENCE_S)
             database.enable_wal()
+            database.execute("PRAGMA busy_timeout=0")
             return _Session(database.conn)
 
     def _connect(self, timeout_s: float) -> sqlite_utils.Database:

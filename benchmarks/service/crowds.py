@@ -35,6 +35,7 @@ def many(store: Store, people: list[Person], count: int, rounds: int) -> Rounds:
     active = chance.sample(list(cast), rounds * LOGINS_A_ROUND)
     newcomers = {user: person.records["newcomer"] for user, person in cast.items()}
     store.put(newcomers | {user: cast[user].records["regular"] for user in active})
+    store.settle()
     logins = [login_request(store.api_key, u, chance.choice(cast[u].bodies)) for u in active]
     return iter([logins[start::rounds] for start in range(rounds)])
 

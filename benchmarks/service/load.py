@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-CONNECTIONS = 4
+CONNECTIONS = 8
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,20 +5,19 @@ import statistics
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from authsvc.admin.opening import Location
+from authsvc.cli.serve import DEFAULT_WORKERS
 from benchmarks.measuring import heading, row
 from benchmarks.service import crowds, load, people, servers, stores
 from benchmarks.service.crowds import Rounds
 from benchmarks.service.people import Person, Stage
-from benchmarks.service.stores import Store
 
 ROUNDS = 5
-PACED_ROUNDS = 3
+PACED_ROUNDS = 5
 
 
 @dataclass(slots=True)
@@ -52,7 +51,7 @@ class Contender:
 
 def main(users: int = 100_000) -> None:
     crowd = people.gather()
-    print(f"Logins over HTTP: {people.SOURCE}, one worker, {load.CONNECTIONS} connections")
+    print(f"Logins: {people.SOURCE}, {DEFAULT_WORKERS} workers, {load.CONNECTIONS} connections")
     for database in stores.DATABASES:
         compare(database, crowd, users)
     time_starts()
@@ -61,21 +60,28 @@ def main(users: int = 100_000) -> None:
 def compare(database: str, crowd: list[Person], users: int) -> None:
     with ExitStack() as stack:
 
-        def serve(label: str, fill: Callable[[Store, list[Person]], Rounds]) -> Contender:
+        def serve(
+            label: str, workers: int, fill: Callable[..., Rounds], **how: object
+        ) -> Contender:
             store = stack.enter_context(stores.empty(database))
-            rounds = fill(store, crowd)
-            return Contender(label, stack.enter_context(servers.authsvc(store.location)), rounds)
+            rounds = fill(store, crowd, **how)
+            server = stack.enter_context(servers.authsvc(store.location, workers))
+            return Contender(label, server, rounds)
 
         rounds = 1 + ROUNDS + PACED_ROUNDS
-        many = serve(f"{users:,} users", partial(crowds.many, count=users, rounds=rounds))
-        few = serve(f"{crowds.FEW} users", partial(crowds.few, stage="regular"))
-        new = serve(f"{crowds.FEW} users, just enrolled", partial(crowds.few, stage="newcomer"))
+        many = serve(f"{users:,} users", DEFAULT_WORKERS, crowds.many, count=users, rounds=rounds)
+        few = serve(f"{crowds.FEW} users", DEFAULT_WORKERS, crowds.few, stage="regular")
+        new = serve(f"{few.label}, just enrolled", DEFAULT_WORKERS, crowds.few, stage="newcomer")
+        alone = serve(f"{few.label}, one worker", 1, crowds.few, stage="regular")
         # The peer is quicker, and gets more logins so that its rounds are not too short to time.
         peer_rounds = repeat(4 * next(few.rounds))
-        peer = Contender("Bare route", stack.enter_context(servers.bare()), peer_rounds)
+        peers = [
+            Contender(label, stack.enter_context(servers.bare(workers)), peer_rounds)
+            for label, workers in (("Bare route", DEFAULT_WORKERS), ("Bare route, one worker", 1))
+        ]
         os.sync()  # or the filling would still be on its way to the disk
 
-        contenders = peer, new, few, many
+        contenders = *peers, new, few, many, alone
         for contender in contenders:
             contender.warm_up()
         for contender in ROUNDS * contenders:
@@ -85,8 +91,9 @@ def compare(database: str, crowd: list[Person], users: int) -> None:
             database, "Logins/s", "Of bare", "Accepted", "CPU ms", "p50 ms", "p99 ms", "p99/p50"
         )
         for contender in contenders:
-            _show(contender, peer)
-        print("\nLatencies are at half of each row's own rate. CPU is the worker's, for one login.")
+            _show(contender, max(peer.rate for peer in peers))
+        print("\nRatios are to the faster bare route. CPU is the workers', for one login.")
+        print("Latencies are at half of each row's own rate.")
         print("Unless just enrolled, those who log in have adapted templates and full histories.")
         print(f"Rate with {many.label} against {few.label}: {many.rate / few.rate:.2f}x")
         print(
@@ -102,17 +109,17 @@ def time_starts() -> None:
     with TemporaryDirectory() as folder:
         print()
         for label in ("First start, compiling the kernels", "Restart"):
-            with servers.authsvc(Location(Path(folder)), NUMBA_CACHE_DIR=folder) as server:
+            with servers.authsvc(Location(Path(folder)), 1, NUMBA_CACHE_DIR=folder) as server:
                 print(f"{label}: {server.start_s:.1f} s")
 
 
-def _show(contender: Contender, peer: Contender) -> None:
+def _show(contender: Contender, peer_rate: float) -> None:
     sent = sum(len(run.latencies_ms) for run in contender.runs)
     accepted = sum(run.accepted for run in contender.runs)
     p50, p99 = contender.p50_and_p99_ms()
     rate, cpu_ms = contender.rate, 1000 * contender.cpu_s / sent
     share = f"{accepted / sent:.1%}"
-    row(contender.label, rate, rate / peer.rate, share, cpu_ms, p50, p99, p99 / p50)
+    row(contender.label, rate, rate / peer_rate, share, cpu_ms, p50, p99, p99 / p50)
 
 
 def _stored_bytes(database: str, crowd: list[Person], stage: Stage) -> int:

@@ -1,4 +1,4 @@
-"""One-worker servers to measure. Their CPU time and memory come from Linux's /proc."""
+"""Servers to measure. Their CPU time and memory come from Linux's /proc."""
 
 import os
 import re
@@ -13,9 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from authsvc.admin.opening import Location
-from benchmarks.service.load import CONNECTIONS, Connection
+from benchmarks.service.load import Connection
 
 _PROGRAMS = Path(sys.executable).parent
+_PEER_THREADS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,44 +26,45 @@ class Server:
     start_s: float
 
     def cpu_s(self) -> float:
-        user, system = (self._worker() / "stat").read_text().rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        stats = ((child / "stat").read_text().rpartition(")")[2] for child in self._children())
+        ticks = sum(int(field) for stat in stats for field in stat.split()[11:13])
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def worker_mib(self) -> float:
-        return _resident_mib(self._worker())
+        return max(map(_resident_mib, self._children()))
 
     def supervisor_mib(self) -> float:
         return _resident_mib(Path(f"/proc/{self.pid}"))
 
-    def _worker(self) -> Path:
-        """The largest child: the other is multiprocessing's resource tracker."""
+    def _children(self) -> list[Path]:
+        """The workers, and multiprocessing's resource tracker, which is small and idle."""
         children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-        return max((Path("/proc", child) for child in children), key=_resident_mib)
+        return [Path("/proc", child) for child in children]
 
 
-def authsvc(location: Location, **variables: str) -> AbstractContextManager[Server]:
+def authsvc(location: Location, workers: int, **variables: str) -> AbstractContextManager[Server]:
     if location.database_url:
         variables["AUTHSVC_DATABASE_URL"] = location.database_url
-    return _serving("authsvc", "serve", "--data", str(location.data_dir), **variables)
+    return _serving("authsvc", workers, "serve", "--data", str(location.data_dir), **variables)
 
 
 @contextmanager
-def bare() -> Iterator[Server]:
+def bare(workers: int) -> Iterator[Server]:
     # Run from this folder, so that the peer does not import the service along with its package.
-    options = ["--interface", "wsgi", "--blocking-threads", str(CONNECTIONS)]
+    options = ["--interface", "wsgi", "--blocking-threads", str(_PEER_THREADS)]
     options += ["--working-dir", str(Path(__file__).parent), "--factory", "bare:create_app"]
     with (
         TemporaryDirectory() as folder,
-        _serving("granian", *options, BARE_DB=f"{folder}/bare.db") as server,
+        _serving("granian", workers, *options, BARE_DB=f"{folder}/bare.db") as server,
     ):
         yield server
 
 
 @contextmanager
-def _serving(program: str, *arguments: str, **variables: str) -> Iterator[Server]:
+def _serving(program: str, workers: int, *arguments: str, **variables: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    command = [str(_PROGRAMS / program), *arguments, "--workers", "1", "--port", str(port)]
+    command = [str(_PROGRAMS / program), *arguments, "--workers", str(workers), "--port", str(port)]
     quiet, started = subprocess.DEVNULL, time.perf_counter()
     with subprocess.Popen(command, env=os.environ | variables, stdout=quiet, stderr=quiet) as child:
         try:

@@ -40,6 +40,13 @@ class Store:
                     enrolment.save(session, self.caller, gesture, record.template, record.history)
         self.caller.service.database.scrub()
 
+    def settle(self) -> None:
+        """Finish the upkeep that a bulk load leaves PostgreSQL, and gradual enrolment would not."""
+        if self.location.database_url:
+            with self.caller.read() as session:
+                session.run("VACUUM ANALYZE")
+                session.run("CHECKPOINT")
+
     def size_bytes(self) -> int:
         if self.location.database_url is None:
             return self.location.sqlite_file.stat().st_size

@@ -1,7 +1,11 @@
+import sqlite3
+import threading
+from contextlib import closing
+
 import pytest
 
 from authsvc.admin.opening import Location, attach, open_service
-from authsvc.store import schema
+from authsvc.store import schema, sqlite
 from infocap_core import InfocapError
 from tests.authsvc.support.client import at_once
 
@@ -37,6 +41,18 @@ def test_reading_then_writing_under_a_lock_loses_no_update(own):
 
     at_once(increment, range(4))
     assert own.rows("SELECT min_strength FROM apps") == [(80,)]
+
+
+def test_sqlite_waits_for_another_writer_but_not_for_ever(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "_PATIENCE_S", 1.0)
+    with closing(sqlite.SqliteDatabase(tmp_path / "store.db")) as database:
+        schema.migrate(database)
+        with closing(sqlite3.connect(tmp_path / "store.db", check_same_thread=False)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with pytest.raises(InfocapError, match="cannot be used"):
+                schema.migrate(database)
+            threading.Timer(0.05, other.rollback).start()
+            schema.migrate(database)
 
 
 def test_a_failed_transaction_changes_nothing(own):
