@@ -6,6 +6,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 from tslearn.metrics import ctw_path
 
 from benchmarks.measuring import SHARED, best_ms, heading, row
@@ -79,6 +80,7 @@ def reductions() -> None:
 
 
 if __name__ == "__main__":
+    threadpool_limits(1)  # More threads only slow tslearn's CCA, which would flatter us.
     speed()
     accuracy()
     reductions()
