@@ -30,7 +30,7 @@ def filled(frames: FloatArray, fps: float) -> FloatArray:
     for columns in lost_together(missing):
         lost = missing[:, columns[0]]
         seen, unseen = np.flatnonzero(~lost), np.flatnonzero(lost)
-        values = frames[np.ix_(seen, columns)]
+        values = frames[:, columns][seen]
         for column, known in zip(columns, values.T, strict=True):
             result[unseen, column] = np.interp(unseen, seen, known)
         short = unseen[~in_long_gap(lost, fps)[unseen] & (unseen > seen[0]) & (unseen < seen[-1])]

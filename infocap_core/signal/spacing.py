@@ -13,7 +13,7 @@ _ROWS_TO_JUDGE = 2000
 
 def is_new(ticks: FloatArray, rows: FloatArray) -> BoolArray:
     """False for a row that was logged again, with the same time and values."""
-    new = np.diff(ticks, prepend=-np.inf) != 0
+    new: BoolArray = np.diff(ticks, prepend=-np.inf) != 0
     tied = np.flatnonzero(~new)
     new[tied] = (np.nan_to_num(rows[tied]) != np.nan_to_num(rows[tied - 1])).any(axis=1)
     return new
