@@ -1,26 +1,20 @@
 """Commands on corpora. They import what is slow to load only when they run."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from infocap_core import limits
 from infocap_core.cli.options import FILE, json_option, model_option
+from infocap_core.cli.outputs import check_output, force_option
+from infocap_core.cli.progress import progress
 from infocap_core.formats import read_corpus
 from infocap_core.matching.model import DecisionModel
 
-_Item = TypeVar("_Item")
 _corpora_argument = click.argument("corpora", type=FILE, nargs=-1, required=True)
-
-
-def _in_a_folder(_context: click.Context, _option: object, path: Path | None) -> Path | None:
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"the folder {path.parent} does not exist.")
-    return path
 
 
 @click.command()
@@ -39,7 +33,8 @@ def _in_a_folder(_context: click.Context, _option: object, path: Path | None) ->
     show_default=True,
     help="The most lookalikes, and the most strangers, that try each account.",
 )
-@click.option("--plot", type=FILE, callback=_in_a_folder, help="Write a DET plot to this file.")
+@click.option("--plot", type=FILE, help="Write a DET plot to this file.")
+@force_option
 @model_option
 @json_option
 def evaluate(
@@ -47,6 +42,7 @@ def evaluate(
     samples: int,
     impostors: int,
     plot: Path | None,
+    force: bool,
     model: DecisionModel,
     as_json: bool,
 ) -> None:
@@ -57,10 +53,12 @@ def evaluate(
     from infocap_core.evaluation.report import Trials
     from infocap_core.evaluation.trials import play
 
+    if plot:
+        check_output(plot, force, ".png", ".svg", ".pdf")
     det, reports = DetPlot(plot) if plot else None, {}
     for path in corpora:
         planned = accounts(read_corpus(path), samples, impostors)
-        trials = Trials([play(account, model) for account in _progress(planned, path)])
+        trials = Trials([play(account, model) for account in progress(planned, path.name)])
         reports[str(path)] = report = trials.report(model)
         if det:
             det.add(path.name.partition(".")[0], trials)
@@ -78,22 +76,20 @@ def evaluate(
     "--output",
     "-o",
     type=FILE,
-    callback=_in_a_folder,
     default="model.onnx",
     show_default=True,
     help="Where to write the model.",
 )
-@click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+@force_option
 def calibrate(corpora: Sequence[Path], output: Path, force: bool) -> None:
     """Fit a decision model to corpora of labelled traces."""
     from infocap_core.evaluation import calibration
 
-    if output.exists() and not force:
-        raise click.UsageError(f"{output} exists. Choose another --output, or add --force.")
+    check_output(output, force)
     seen = [
         example
         for number, path in enumerate(corpora)
-        for account in _progress(calibration.calibration_accounts(read_corpus(path)), path)
+        for account in progress(calibration.calibration_accounts(read_corpus(path)), path.name)
         for example in calibration.examples(number, account)
     ]
     result = calibration.calibrate(seen)
@@ -103,12 +99,3 @@ def calibrate(corpora: Sequence[Path], output: Path, force: bool) -> None:
     click.echo("Thresholds: " + ", ".join(f"{k} {v:.2f}" for k, v in model.thresholds.items()))
     for judge in result.kept:
         click.echo(f"Too few subjects met a {judge}, so that part is the shipped model's.")
-
-
-def _progress(items: Sequence[_Item], path: Path) -> Iterable[_Item]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import track
-
-    console = Console(stderr=True)
-    return track(items, escape(path.name), console=console, transient=console.is_terminal)

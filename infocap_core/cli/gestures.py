@@ -9,6 +9,7 @@ import click
 
 import infocap_core as core
 from infocap_core.cli.options import FILE, ListOptions, json_option, model_option, naming_files
+from infocap_core.cli.outputs import write_missing
 from infocap_core.synthesis import Writer
 
 REJECTED_EXIT = 1
@@ -94,9 +95,4 @@ def examples(folder: Path) -> None:
         "verify-owner": {"trace": owner},
         "verify-forger": {"trace": forger},
     }
-    texts = {folder / f"{name}.json": json.dumps(body) + "\n" for name, body in documents.items()}
-    folder.mkdir(parents=True, exist_ok=True)
-    missing = [path for path in texts if not path.exists()]
-    for path in missing:
-        path.write_text(texts[path])
-    click.echo(f"Wrote {len(missing)} files to {folder}, and kept {len(texts) - len(missing)}.")
+    write_missing(folder, {f"{name}.json": json.dumps(d) + "\n" for name, d in documents.items()})

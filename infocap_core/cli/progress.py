@@ -6,7 +6,7 @@ from typing import TypeVar
 _Item = TypeVar("_Item")
 
 
-def progress(items: Iterable[_Item], label: str, total: int) -> Iterable[_Item]:
+def progress(items: Iterable[_Item], label: str, total: int | None = None) -> Iterable[_Item]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import track

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ndtri
 
-from infocap_core.errors import InfocapError
 from infocap_core.evaluation.report import Trials
 from infocap_core.extras import needs_extra
 
@@ -13,14 +12,12 @@ _TICKS = np.array([0.0001, 0.001, 0.01, 0.05, 0.2, 0.5])
 
 
 class DetPlot:
-    """Made before the trials run, so that a missing library or a bad name costs no wait."""
+    """Made before the trials run, so that a missing library costs no wait."""
 
     def __init__(self, path: Path) -> None:
         with needs_extra("plot"):
             from matplotlib.figure import Figure
         self._path, self._figure = path, Figure(figsize=(8, 5.5), layout="constrained")
-        if path.suffix[1:].lower() not in self._figure.canvas.get_supported_filetypes():
-            raise InfocapError("invalid_option", f"{path}: name the plot .png, .svg or .pdf.")
         self._axes = axes = self._figure.subplots()
         for axis, label in ((axes.xaxis, "Impostors accepted"), (axes.yaxis, "Owners rejected")):
             axis.set_ticks(ndtri(_TICKS), [f"{100 * tick:g}%" for tick in _TICKS])
