@@ -10,9 +10,8 @@ import flask
 def create_app() -> flask.Flask:
     app, lock = flask.Flask("bare"), threading.Lock()
     database = sqlite3.connect(os.environ["BARE_DB"], isolation_level=None, check_same_thread=False)
-    database.executescript(
-        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE IF NOT EXISTS logins (user, tracks)"
-    )
+    database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
+    database.execute("CREATE TABLE IF NOT EXISTS logins (user, tracks)")
 
     @app.post("/v1/users/<user>/verifications")
     def log_in(user: str) -> dict[str, bool]:

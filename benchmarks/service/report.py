@@ -13,6 +13,7 @@ from authsvc.admin.opening import Location
 from authsvc.cli.serve import DEFAULT_WORKERS
 from benchmarks.measuring import heading, row
 from benchmarks.service import crowds, load, people, servers, stores
+from benchmarks.service.calls import time_calls
 from benchmarks.service.crowds import Rounds
 from benchmarks.service.people import Person, Stage
 
@@ -54,6 +55,7 @@ def main(users: int = 100_000) -> None:
     print(f"Logins: {people.SOURCE}, {DEFAULT_WORKERS} workers, {load.CONNECTIONS} connections")
     for database in stores.DATABASES:
         compare(database, crowd, users)
+    time_calls()
     time_starts()
 
 
