@@ -54,9 +54,15 @@ def is_clock(name: str) -> bool:
     return tells_time(name) or counts_frames(name)
 
 
+def is_time_step(name: str) -> bool:
+    """Whether the column holds the time since the row before."""
+    return stem_of(name) in ("dt", "deltat", "deltatime", "timedelta")
+
+
 def tells_time(name: str) -> bool:
     words = set(words_of(name))
-    return role_of(name) == "t" or bool(words & _TIME_WORDS and words.isdisjoint("xyz"))
+    says_time = bool(words & _TIME_WORDS and words.isdisjoint("xyz"))
+    return says_time or role_of(name) == "t" or is_time_step(name)
 
 
 def counts_frames(name: str) -> bool:

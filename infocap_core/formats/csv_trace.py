@@ -6,7 +6,7 @@ from infocap_core import limits
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
-from infocap_core.formats.column_names import is_clock, ms_per_unit, role_of, stem_of
+from infocap_core.formats.column_names import ms_per_unit, role_of, stem_of
 from infocap_core.formats.hands import POINT_NAMES
 from infocap_core.formats.sheet import Sheet
 from infocap_core.trace import Trace, TraceSchema, TrackSchema
@@ -18,17 +18,6 @@ _LABELS = ("stroke", "finger")
 _BELIEVABLE_STEP_MS = {1.0: (1.5, 250), 1e3: (1.5, 50), 1e-3: (1.5, 50), 1e-6: (1.5, 50)}
 # Event queues reorder by a few frames at most.
 _MAX_STEP_BACK_MS = 100
-
-
-def is_trace_sheet(sheet: Sheet) -> bool:
-    """Whether it has t, x and y, and either strokes, pressure or nothing else to measure."""
-    roles = [role_of(name) for name in sheet.names]
-    has_other_features = any(
-        role is None and name and not is_clock(name) and sheet.has_numbers(column)
-        for column, (name, role) in enumerate(zip(sheet.names, roles, strict=True))
-    )
-    is_drawn = not {"pressure", *_LABELS}.isdisjoint(roles)
-    return set(_REQUIRED) <= set(roles) and (is_drawn or not has_other_features)
 
 
 def trace_from_sheet(sheet: Sheet) -> Trace:

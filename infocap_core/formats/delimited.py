@@ -12,9 +12,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
 from infocap_core.formats.column_names import role_of
 from infocap_core.formats.grid import COMMENT_MARKS, parse_grid
-from infocap_core.formats.numerals import (
-    looks_numeric,
-)
+from infocap_core.formats.numerals import looks_numeric
 from infocap_core.formats.sheet import Sheet
 
 _DELIMITERS = "\t;,| "
@@ -32,7 +30,8 @@ def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
     """Find the delimiter and the header, and pass over titles, comments and empty rows."""
     if "\t" in text and _SPACED_NUMBERS.search(text, 0, _MIXED_CHARACTERS):
         text = text.replace("\t", " ")  # Both part the cells, as in "0.1 0.2 0.3\t0.4 0.5 0.6".
-    delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(text, candidate))
+    sample = text.lstrip("\n")[:_SAMPLE_CHARACTERS]
+    delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(sample, candidate))
     if len(text) > _QUICK_CHARACTERS and (sheet := _regular_sheet(text, delimiter, max_rows)):
         return sheet
     return _any_sheet(text, delimiter, max_rows)
@@ -78,10 +77,9 @@ def _any_sheet(text: str, delimiter: str, max_rows: int) -> Sheet:
     return Sheet(names, lines, delimiter, lambda: data)
 
 
-def _fitness(text: str, delimiter: str) -> tuple[int, int]:
+def _fitness(sample: str, delimiter: str) -> tuple[int, int]:
     """The right delimiter sets the most numbers free, with the fewest other pieces."""
-    sample = io.StringIO(text[:_SAMPLE_CHARACTERS])
-    rows = islice(filter(any, csv.reader(sample, delimiter=delimiter)), _SAMPLE_ROWS)
+    rows = islice(filter(any, csv.reader(io.StringIO(sample), delimiter=delimiter)), _SAMPLE_ROWS)
     cells = [cell for row in rows for cell in row if cell]
     return sum(map(looks_numeric, cells)), -len(cells)
 

@@ -119,6 +119,15 @@ def trc(points, labels=MARKERS, fps=FPS):
     ).replace("nan", "")
 
 
+def vicon_csv(points, labels=MARKERS, fps=FPS):
+    rows = _rows(1000 * points.reshape(len(points), -1), ",")
+    return (
+        f"Trajectories\n{fps}\n,,{''.join(f'Ann:{label},,,' for label in labels)}\n"
+        f"Frame,Sub Frame{',X,Y,Z' * len(labels)}\n,{',mm' * 3 * len(labels)}\n"
+        + "".join(f"{n + 1},0,{row}\n" for n, row in enumerate(rows))
+    ).replace("nan", "")
+
+
 def write_c3d(path, points, labels=MARKERS, fps=FPS, **lists):
     """`lists` are more POINT parameters, such as ANGLES=["LKnee"]."""
     import ezc3d

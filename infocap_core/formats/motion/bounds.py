@@ -12,6 +12,7 @@ MAX_FEATURES = 4096
 MAX_VALUES = 10_000_000
 _MAX_LINES = 4_000_000  # An AMC file has a line for each bone of each frame.
 MIN_FPS, MAX_FPS = 1, 10_000
+ASSUMED_FPS = 120.0
 # Holds nanoseconds since 1970, and is small enough that squares and their sums stay finite.
 MAX_MAGNITUDE = 1e20
 

@@ -93,12 +93,13 @@ def _added_frames(values: FloatArray, channels: list[list[tuple[str, str]]]) -> 
 def _pose(
     joint: Any, channels: list[tuple[str, str]], values: FloatArray
 ) -> tuple[FloatArray, FloatArray]:
-    """Position channels, where a joint has them, take the place of its offset."""
+    """Position channels take the place of the joint's offset, unless they are all unused."""
     offset = np.tile(np.asarray(joint.offset, float), (len(values), 1))
+    moves = values[:, [kind == "position" for _, kind in channels]].any()
     turning = []
     for column, (axis, kind) in enumerate(channels):
-        if kind == "position":
-            offset[:, "xyz".index(axis)] = values[:, column]
-        else:
+        if kind == "rotation":
             turning.append(column)
+        elif moves:
+            offset[:, "xyz".index(axis)] = values[:, column]
     return offset, turned([channels[c][0] for c in turning], np.radians(values[:, turning]))

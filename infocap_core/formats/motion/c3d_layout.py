@@ -44,19 +44,19 @@ def is_c3d(content: bytes) -> bool:
 
 
 def point_parameters(content: bytes) -> dict[str, Parameter]:
-    """The POINT group. Each record is a name, the distance to the next record, and a body."""
+    """POINT's and TRIAL's. Each record is a name, the distance to the next record, and a body."""
     order, at = _byte_order(content), _section(content) + 4
     end = min(len(content), at + 255 * _BLOCK)
     groups: dict[int, dict[str, Parameter]] = {}
-    point = 0
+    numbers: dict[str, int] = {}
     try:
         while at < end and content[at]:
             length, group = struct.unpack_from("bb", content, at)
             link = at + 2 + abs(length)
             name = content[at + 2 : link].decode("latin-1").upper()
             step, kind, rank = struct.unpack_from(f"{order}HbB", content, link)
-            if group < 0 and name == "POINT":
-                point = -group
+            if group < 0:
+                numbers[name] = -group
             elif group > 0:
                 shape = content[link + 4 : link + 4 + rank]
                 start, size = link + 4 + rank, abs(kind) * math.prod(shape)
@@ -67,9 +67,10 @@ def point_parameters(content: bytes) -> dict[str, Parameter]:
             at = link + step if step else end
     except struct.error:
         raise _damaged("it ends among its parameters") from None
-    if point not in groups:
+    point, trial = (groups.get(numbers.get(name, 0), {}) for name in ("POINT", "TRIAL"))
+    if not point:
         raise _damaged("it has no POINT parameters")
-    return groups[point]
+    return {f"TRIAL:{name}": value for name, value in trial.items()} | point
 
 
 def plain_pieces(content: bytes, point: dict[str, Parameter]) -> Iterator[bytes]:
@@ -91,7 +92,9 @@ def plain_pieces(content: bytes, point: dict[str, Parameter]) -> Iterator[bytes]
     size = 4 if scale[1 if processor == _DEC else 3] & 0x80 else 2  # Negative means floats.
     start, stride = (block - 1) * _BLOCK, 4 * points + analogs
     held = max(len(content) - start, 0) // (size * stride)
-    frames = held if last == _FULL_COUNTER else last - first + 1
+    frames = _stated_frames(point, first, last, content[_section(content) + 3])
+    if last == _FULL_COUNTER:  # The true count may be stated nowhere.
+        frames = max(frames, held)
     if start <= _section(content) or not 0 < frames <= held:
         raise _damaged(f"it declares {frames} frames, and holds {held}")
     check_shape(frames, 3 * points)
@@ -100,6 +103,25 @@ def plain_pieces(content: bytes, point: dict[str, Parameter]) -> Iterator[bytes]
     for at in range(0, frames, step):
         piece = words[at : at + step, : 4 * points].astype(f"<u{size}")
         yield _head(processor, points, len(piece), scale, rate) + piece.tobytes() + bytes(_BLOCK)
+
+
+def _stated_frames(parameters: dict[str, Parameter], first: int, last: int, processor: int) -> int:
+    """The most that the header or a parameter states. A long trial's count fits in no one word."""
+    counts = [last - first + 1]
+    order = ">" if processor == _MIPS else "<"
+    for name in ("FRAMES", "LONG_FRAMES"):
+        match parameters.get(name):
+            case Parameter(2, _, data) if len(data) == 2:
+                counts += struct.unpack(f"{order}H", data)
+            case Parameter(4, _, data) if len(data) == 4 and processor != _DEC:
+                counts += [int(n) for n in struct.unpack(f"{order}f", data) if math.isfinite(n)]
+    ends = [parameters.get(f"TRIAL:ACTUAL_{end}_FIELD") for end in ("START", "END")]
+    words = b"".join(end.data for end in ends if end and end.kind == 2)
+    if last == _FULL_COUNTER and len(words) == 8:
+        start_low, start_high, end_low, end_high = struct.unpack(f"{order}4H", words)
+        counts.append(end_low - start_low + ((end_high - start_high) << 16) + 1)
+    # Some writers put the last frame's number in place of the count.
+    return max(count for count in counts if count != last or count == counts[0])
 
 
 def _head(processor: int, points: int, frames: int, scale: bytes, rate: bytes) -> bytes:

@@ -47,6 +47,7 @@ class Motion:
 
     `first_frame` counts the file's frames that were cut from the start, `dropped` names the
     features that were left out, and `cutoff_hz` is that of the low-pass filter, if there was one.
+    A table that shows no rate is not `timed`: its `fps` was assumed, or given by the caller.
     """
 
     frames: FloatArray = field(repr=False)
@@ -56,6 +57,7 @@ class Motion:
     first_frame: int = 0
     dropped: tuple[str, ...] = ()
     cutoff_hz: float | None = None
+    timed: bool = True
     # For `comparable`. `replace` leaves it behind, with the frames that it gave.
     trace: Trace | None = field(default=None, init=False, repr=False)
 

@@ -14,22 +14,9 @@ from infocap_core.trace import Trace
 
 # For choosing files from a folder. Any of them may be followed by .gz.
 MOTION_SUFFIXES = frozenset(
-    {
-        ".amc",
-        ".bvh",
-        ".c3d",
-        ".trc",
-        ".csv",
-        ".tsv",
-        ".txt",
-        ".dat",
-        ".json",
-        ".jsonl",
-        ".ldj",
-        ".lz",
-    }
+    {".amc", ".bvh", ".c3d", ".trc", ".csv", ".tsv", ".txt", ".dat"}
+    | {".json", ".jsonl", ".ldj", ".lz"}
 )
-_ASSUMED_FPS = 120.0
 
 
 def read_motion(
@@ -55,7 +42,8 @@ def read_motion(
         CUTOFF_HZ if is_auto else None if cutoff_hz is None else checked_hz(cutoff_hz, "cutoff_hz")
     )
     with refusals_name(file := as_path(path)):
-        recording, has_rate = read_recording(file, skeleton, fps or _ASSUMED_FPS)
+        recording = read_recording(file, skeleton, fps)
         if isinstance(recording, Trace):
             return motions_from_traces([recording], fps or RATE_HZ, [cutoff])[0]
-        return prepared(recording, fps, None if is_auto and not has_rate else cutoff, fill_gaps)
+        cutoff = None if is_auto and not recording.timed else cutoff
+        return prepared(recording, fps, cutoff, fill_gaps)

@@ -8,10 +8,15 @@ import numpy as np
 
 from infocap_core.arrays import IntArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.column_names import is_clock, stem_of, tells_time
-from infocap_core.formats.motion.bounds import check_shape, in_range, stated_fps
+from infocap_core.formats.column_names import is_clock, role_of, stem_of, tells_time
+from infocap_core.formats.motion.bounds import ASSUMED_FPS, check_shape, in_range, stated_fps
 from infocap_core.formats.motion.model import Motion
-from infocap_core.formats.motion.table_clock import Clock, take_clock, usual_step
+from infocap_core.formats.motion.table_clock import (
+    Clock,
+    check_no_stopped_clock,
+    take_clock,
+    usual_step,
+)
 from infocap_core.formats.motion.table_columns import (
     Features,
     is_movement,
@@ -44,8 +49,15 @@ def rate_in_title(title: str) -> float | None:
     return stated_fps(float(match[1] or match[2] or match[3])) if match else None
 
 
-def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
-    """The motion, and whether a column told the time. If none did, rows come at `fps`."""
+def is_drawn(sheet: Sheet) -> bool:
+    """Whether it is a gesture's: a plain log of a mouse, or of joints, has t, x and y as well."""
+    roles = set(map(role_of, sheet.names))
+    has_contacts = not roles.isdisjoint({"pressure", "stroke", "finger"})
+    return {"t", "x", "y"} <= roles and has_contacts and _label_column(sheet) is None
+
+
+def motion_from_sheet(sheet: Sheet, title_fps: float | None, given_fps: float | None) -> Motion:
+    """At the rate of its clock or, if it has none, at the title's, the caller's or 120 Hz."""
     _check_one_body(sheet)
     columns = [
         column
@@ -54,8 +66,8 @@ def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
     ]
     values = in_range(sheet.numbers(columns, gaps=True)) if columns else np.empty(0)
     numbers = dict(zip(columns, values, strict=True))
-    label = next((c for c, n in enumerate(sheet.names) if _MARKER_LABEL.fullmatch(stem_of(n))), -1)
-    numbers.pop(label, None)
+    if (label := _label_column(sheet)) is not None:
+        numbers.pop(label, None)
     clock = take_clock(sheet, numbers)
     if not numbers:
         raise InfocapError("missing_column", "No column holds numbers other than times or frames.")
@@ -64,12 +76,21 @@ def motion_from_sheet(sheet: Sheet, fps: float) -> tuple[Motion, bool]:
     else:
         features = unnamed_features(np.column_stack(list(numbers.values())))
     rows = np.arange(len(features.values))
-    if label >= 0:
+    if label is not None:
         features, rows = _side_by_side(features, sheet.columns[label])
-    motion = Motion(features.values, fps, tuple(features.names), dropped=features.dropped)
-    if clock is None or len(np.unique(clock.ticks[rows])) < 3:
-        return motion, False
-    return _on_clock(motion, sheet, clock, rows), clock.in_seconds
+    fps, names = title_fps or given_fps or ASSUMED_FPS, tuple(features.names)
+    motion = Motion(features.values, fps, names, dropped=features.dropped, timed=bool(title_fps))
+    if clock is not None and len(np.unique(clock.ticks[rows])) >= 3:
+        motion = replace(motion, timed=motion.timed or clock.in_seconds)
+        motion = _on_clock(motion, sheet, clock, rows)
+    if not (motion.timed or given_fps):
+        check_no_stopped_clock(sheet)
+    return motion
+
+
+def _label_column(sheet: Sheet) -> int | None:
+    """The one that names each row's marker."""
+    return next((c for c, n in enumerate(sheet.names) if _MARKER_LABEL.fullmatch(stem_of(n))), None)
 
 
 def _check_one_body(sheet: Sheet) -> None:
@@ -135,6 +156,6 @@ def _on_clock(motion: Motion, sheet: Sheet, clock: Clock, rows: IntArray) -> Mot
     count = frame_count(times[-1] - times[0], rate)
     check_shape(count, len(motion.features))
     # A mouse reports nothing while it rests. A tracker that reports nothing has lost its subject.
-    rests = len(motion.features) <= 2
+    rests = int(np.nan_to_num(frames).any(axis=0).sum()) <= 2
     frames = frames[np.argsort(ticks, kind="stable")]
     return replace(motion, frames=spacing.evenly(times, frames, rate, count, rests), fps=rate)

@@ -7,7 +7,13 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.column_names import counts_frames, is_clock, ms_per_unit
+from infocap_core.formats.column_names import (
+    counts_frames,
+    is_clock,
+    is_time_step,
+    ms_per_unit,
+    role_of,
+)
 from infocap_core.formats.motion.table_columns import is_coordinate
 from infocap_core.formats.sheet import Sheet
 from infocap_core.signal.published import MIN_FRAMES
@@ -22,7 +28,7 @@ _BELIEVABLE_STEP = {
     1e-9: (9e5, 2.5e8),
 }
 _EPOCH_S = 1e9  # since 1970, in any recent year
-_TIME_OF_DAY = re.compile(r"(?:(\d\d?):)?(\d\d?):(\d\d(?:[.,:]\d+)?)")
+_TIME_OF_DAY = re.compile(r"(?:(\d\d?):)?(\d\d?):(\d\d(?:[.,]\d+)?)(?::(\d{1,3})\b)?")
 # A clock strays from a straight line only by its rounding.
 _CLOCK_TOLERANCE_STEPS = 0.25
 # Of one step with the next. A body keeps its speed, and a clock's jitter does not last.
@@ -56,13 +62,26 @@ def take_clock(sheet: Sheet, numbers: dict[int, FloatArray]) -> Clock | None:
             or (is_outer and not name and _is_uneven_clock(ticks, column))
         ):
             del numbers[column]
+            if is_time_step(name):
+                ticks = np.nancumsum(ticks)
             stated = (ms_per_unit(name) or 0) / 1000
             seconds = None if counts_frames(name) else stated or _seconds_per_unit(ticks)
             elapsed = ((ticks - np.fmin.reduce(ticks)) * (seconds or 1)).round(9)
             clocks.append(Clock(elapsed, column, bool(seconds)))
-    # A column of dates or of frame times stands still, or goes up and down.
+    # A column of dates or of latencies stands still, or goes up and down.
     running = [clock for clock in clocks if _runs(clock.ticks)]
-    return max(running, key=lambda clock: clock.in_seconds, default=None)
+    return max(running, key=lambda c: (c.in_seconds, len(np.unique(c.ticks))), default=None)
+
+
+def check_no_stopped_clock(sheet: Sheet) -> None:
+    """A spreadsheet saves 1700000000033 as 1.7E+12, and 12:30:07.033 as 12:30."""
+    for column, name in enumerate(sheet.names):
+        if role_of(name) == "t" and len(set(sheet.columns[column])) < 3 <= len(sheet.lines):
+            raise InfocapError(
+                "broken_clock",
+                f"Time stands still in column {name!r}, as when a spreadsheet has rounded it. "
+                "Use the file as it was recorded, or give its frame rate.",
+            )
 
 
 def usual_step(ticks: FloatArray) -> float:
@@ -92,8 +111,13 @@ def _times_of_day(cells: tuple[str, ...]) -> FloatArray | None:
     for cell in cells:
         if not (match := _TIME_OF_DAY.search(cell)):
             return None
-        parts.append((match[1] or 0, match[2], re.sub("[,:]", ".", match[3])))
-    seconds = np.array(parts, float) @ [3600, 60, 1]
+        parts.append((match[1] or 0, match[2], match[3].replace(",", "."), match[4] or 0))
+    fields = np.array(parts, float)
+    # After a third colon come milliseconds, hundredths or, rising by one, a timecode's frames.
+    last = fields[:, 3]
+    counts = np.count_nonzero(np.diff(last) == 1) > np.count_nonzero(np.diff(last) > 1)
+    base = last.max() + 1 if counts else 1000 if last.max() >= 100 else 100
+    seconds = fields @ [3600, 60, 1, 1 / base]
     return np.asarray(np.unwrap(seconds, period=86_400 if parts[0][0] else 3600))
 
 

@@ -44,6 +44,13 @@ def motion_from_trc(text: str) -> Motion:
         gaps=True,
     )
     points = _in_place(rows).reshape(-1, len(labels), 3)
+    stated = re.match(r"\d{1,12}", settings.get("numframes", ""))
+    if stated and rows[-1, 0] - rows[0, 0] + 1 < int(stated[0]):
+        raise InfocapError(
+            "malformed_file",
+            f"The file is cut short: it declares {stated[0]} frames, and holds {len(rows)}. "
+            "If you deleted the others, correct NumFrames.",
+        )
     lose_zeros(points)
     points *= METRES_PER_UNIT.get(settings.get("units", "").lower(), 1.0)
     return Motion(points.reshape(len(points), -1), stated_fps(fps), coordinates(distinct(labels)))

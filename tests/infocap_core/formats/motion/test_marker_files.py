@@ -6,7 +6,7 @@ import pytest
 
 from infocap_core import InfocapError, read_motion
 from tests.infocap_core.formats.samples import REAL_DATA, needs_real_data, refusal
-from tests.support.motions import MARKERS, Walk, asf, kinect_log, trc, write_c3d
+from tests.support.motions import MARKERS, Walk, asf, kinect_log, trc, vicon_csv, write_c3d
 
 WALK = Walk(40)
 GAPPY = WALK.points.copy()
@@ -48,6 +48,11 @@ def test_frames_that_a_trc_file_skips_are_gaps(save):
     assert np.flatnonzero(np.isnan(motion.frames[:, 0])).tolist() == [10, 11]
 
 
+def test_a_trc_file_that_is_cut_short_is_never_a_shorter_trial(save):
+    for size in range(100, TRC.index("\n40\t"), 997):
+        assert refusal(raw, save(TRC[:size])).code == "malformed_file"
+
+
 def test_model_outputs_are_left_out_and_repeated_labels_kept_apart(tmp_path):
     labels = ["RKNE", "LKnee", "RKNE", "LHipMoment", "*12", "PELO", "PELA", "PELL", "PELP", "LFOO"]
     motion = raw(write_c3d(tmp_path / "a.c3d", WALK.points[:, :10], labels, ANGLES=["LKnee"]))
@@ -69,10 +74,29 @@ def test_a_c3d_file_that_is_cut_short_is_never_a_shorter_trial(save, c3d):
         assert refusal(raw, save(c3d[:size])).code == "malformed_file"
 
 
-@pytest.mark.parametrize("kind", ["c3d", "trc", "bvh", "amc", "asf", "table"])
+def test_a_c3d_file_is_as_long_as_it_states_anywhere(tmp_path, save, c3d):
+    assert len(raw(save(c3d[:8] + struct.pack("<H", 20) + c3d[10:]))) == 40
+    assert "declares 65535" in str(refusal(raw, save(c3d[:8] + b"\xff\xff" + c3d[10:])))
+    long = write_c3d(tmp_path / "a.c3d", GAPPY, LONG_FRAMEX=[70_000.0]).read_bytes()
+    assert "declares 70000" in str(refusal(raw, save(long.replace(b"FRAMEX", b"FRAMES"))))
+
+
+def test_a_long_c3d_trial_that_is_cut_short_is_refused(tmp_path, save):
+    c3d = ezc3d.c3d(str(write_c3d(tmp_path / "a.c3d", WALK.points[:, :1], ["A"])))
+    for end, words in (("START", [1, 0]), ("END", [1, 2])):
+        c3d.add_parameter("TRIAL", f"ACTUAL_{end}_FIELD", words)
+        c3d["parameters"]["TRIAL"][f"ACTUAL_{end}_FIELD"].update(type=2, value=words)
+    c3d.write(str(path := tmp_path / "b.c3d"))
+    content = path.read_bytes()
+    error = refusal(raw, save(content[:8] + b"\xff\xff" + content[10:] + bytes(16 * 66_000)))
+    assert "declares 131073" in str(error)
+
+
+@pytest.mark.parametrize("kind", ["c3d", "trc", "bvh", "amc", "asf", "table", "vicon"])
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(save, c3d, kind):
     texts = {"trc": TRC, "bvh": WALK.bvh(), "amc": WALK.amc(), "asf": asf()}
     texts["table"] = kinect_log(GAPPY[:, :5], 1000 * WALK.t, MARKERS[:5])
+    texts["vicon"] = vicon_csv(GAPPY[:, :5], MARKERS[:5])
     whole = c3d if kind == "c3d" else texts[kind].encode()
     stray = [0, 1, 127, 128, 255] if kind == "c3d" else list(b"\n\t ,.-e09{}:")
     rng, refused = np.random.default_rng(0), 0

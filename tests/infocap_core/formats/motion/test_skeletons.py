@@ -49,6 +49,15 @@ def test_a_skeleton_places_and_turns_every_segment(save, amc, kind):
             np.testing.assert_allclose(found[:, index], expected, atol=1e-6)
 
 
+def test_position_channels_that_are_all_zero_leave_a_joint_at_its_offset(save):
+    head, rows = WALK.bvh(positions=True).split("0.0083333\n")
+    values = np.loadtxt(rows.splitlines()).reshape(len(WALK.t), -1, 6)
+    values[:, 1:, :3] = 0
+    rows = "\n".join(" ".join(map(str, frame.ravel())) for frame in values)
+    expected = raw(save(WALK.bvh())).frames
+    np.testing.assert_allclose(raw(save(f"{head}0.0083333\n{rows}")), expected)
+
+
 def test_a_resampled_skeleton_still_has_rotations(amc):
     whole, faster = read_motion(amc).skeleton, read_motion(amc).resampled(300).skeleton
     np.testing.assert_allclose(faster.ends[::5], whole.ends[::2], atol=1e-9)

@@ -102,6 +102,12 @@ def test_a_refusal_names_its_cause(save, name):
             lambda n: f"2024-05-01 23:59:{58 + n / 25:06.3f}".replace("23:59:6", "00:00:0"),
             25,
         ),
+        ("timecode", lambda n: f"10:00:{n // 25:02}:{n % 25:02}", 25),
+        ("time", lambda n: f"10:00:{n // 25:02}:{n % 25 * 40}", 25),
+        ("time", lambda n: f"10:00:{n // 25:02}:{n % 25 * 4:02}", 25),
+        ("DeltaTime", lambda n: 0.04, 25),
+        ("dt", lambda n: 40, 25),
+        ("received time,sent time", lambda n: f"{n * 8 // 300 * 0.3:.1f},{n * 0.008:.3f}", 125),
         ("# fps: 30\nframe", lambda n: n, 30),
         ("time", lambda n: 1_700_000_000 + n // 25, 25),
         ("# heart rate 72, tapping at 2.5 Hz, low-pass at 10 Hz\nframe", lambda n: n, 120),
@@ -113,6 +119,33 @@ def test_the_rate_is_the_one_that_the_file_shows(save, header, clock, fps):
     rows = "".join(f"{clock(n)},{n % 7},{n % 5}\n" for n in range(200))
     motion = read_table(save(f"{header},a,b\n{rows}"))
     assert (motion.shape, motion.fps) == ((200, 2), pytest.approx(fps, 1e-6))
+
+
+@pytest.mark.parametrize("cell", ["1.7E+12", "12:30"])
+def test_a_clock_that_a_spreadsheet_rounded_away_needs_a_rate(save, cell):
+    path = save("Timestamp,a,b,c\n" + body(cell + ",{},{},{}"))
+    assert refusal(read_table, path).code == "broken_clock"
+    np.testing.assert_array_equal(read_table(path, fps=30), FEATURES)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "features"),
+    [
+        ("t,x,y", "{t},{},{}", 2),
+        ("time,x,y,z", "{t},{},{},{}", 3),
+        ("time,joint,x,y,z", "{t},wrist,{0},{1},{2}\n{t},palm,{2},{1},{0}", 6),
+    ],
+)
+def test_a_plain_log_keeps_its_rate_and_every_point(save, header, row, features):
+    rows = "".join(row.format(*at, t=8 * n) + "\n" for n, at in enumerate(100 * WALK.points[:, 7]))
+    motion = read_table(save(f"{header}\n{rows}"))
+    assert (motion.shape, motion.fps) == ((480, features), 125)
+
+
+def test_several_fingers_are_never_taken_for_one_point(save):
+    row = "{0},1,{1},9\n{0},2,9,{1}\n"
+    text = "t_ms,pointerId,x,y\n" + "".join(row.format(10 * n, n % 200) for n in range(7000))
+    assert refusal(read_table, save(text)).code == "trace_too_large"
 
 
 def test_fps_resamples_a_table_with_a_clock_and_describes_one_without(save):
