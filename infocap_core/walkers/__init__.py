@@ -3,8 +3,9 @@
 from infocap_core.walkers.animation import animate
 from infocap_core.walkers.efficiency import compare
 from infocap_core.walkers.population import read_walks
+from infocap_core.walkers.schemes import point_lights
 from infocap_core.walkers.storage import load_space, save_space
-from infocap_core.walkers.walker_space import WalkerSpace, point_lights
+from infocap_core.walkers.walker_space import WalkerSpace
 
 __all__ = [
     "WalkerSpace",

@@ -30,6 +30,7 @@ PELVIS, THORAX, HEAD = range(3)
 HIPS, KNEES, ANKLES, SHOULDERS, ELBOWS, WRISTS = (
     [SEGMENTS.index(f"{side} {joint}") for side in SIDES] for joint in _LIMB_PARENTS
 )
+UPPER_BODY = [THORAX, HEAD, *SHOULDERS, *ELBOWS, *WRISTS]
 ORIGIN, ALONG, SIDE = range(3)
 
 

@@ -26,21 +26,23 @@ _BONES = {
 _MARKERS = {
     "hip": "hip|hjc",
     "waist": "asis?|fwt|ias",
-    "knee": "kjc knee?(lat|med)?(eral|ial)?|f[lm]e",
-    "ankle": "ajc ank(le)?(lat|med)?(eral|ial)?|fal|tam|[lm]mal",
-    "toe": "(big)?toe(tip)? toe.*|mt\\d|fm\\d",
-    "shoulder": "sjc sho(ulder)?|acr(om.*)?|sae",
-    "elbow": "ejc elb(ow)?(lat|med)?(eral|ial)?|h[lm]e",
+    "knee": "kjc knee?(lat|med|out|in)?(eral|ial)?|f[lm]e",
+    "ankle": "ajc ank(le)?(lat|med|out|in)?(eral|ial)?|fal|tam|[lm]mal",
+    "toe": "(big)?toe(tip)? toe.*|mt\\d|fm\\d foot(index)?",
+    "shoulder": "sjc sho(ulder(top)?)?|acr(om.*)?|sae",
+    "elbow": "ejc elb(ow)?(lat|med|out|in)?(eral|ial)?|h[lm]e",
     "wrist": "wjc wr[ab]|wri(st.*)?|[ru]sp",
     "head": "[lr][fb]hd|[lr]temple|[lr]ear .*head.*",
     "thigh": "thigh.*|th\\d",
     "shank": "shank.*|s[hk]\\d",
     "foot": "heel?|.*foot.*|ft\\d",
 }
+_FILLER = re.compile(r".*:|^(bip\d+|cc_base|j_bip|def-)|#\d+$|[\W_]")
 _BETWEEN = {"knee": ("thigh", "shank"), "ankle": ("shank", "foot")}
 # Roughly from the skin to the joint: (forward, outward, up), in widths of the pelvis's front.
 _DEPTHS = {"hip": (-0.2, -0.15, -0.3), "knee": (0, -0.2, 0), "ankle": (0, -0.15, 0)}
 _DEPTHS |= {"shoulder": (0, 0, -0.15)}
+_USUAL_TRUNK = 0.61  # leg lengths, from the hips to the shoulders
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -72,8 +74,24 @@ def _of_skeleton(skeleton: Skeleton) -> Landmarks:
         while left != right:  # to where the two limbs branch
             left, right = min(left, right), skeleton.parents[max(left, right)]
         joints[trunk] = left
+    origins, chest = skeleton.positions[:, joints], joints[THORAX]
+    if chest and not skeleton.tips[chest].any():
+        _restore_chest(
+            origins, skeleton.rotations[:, chest] @ skeleton.tips[skeleton.parents[chest]]
+        )
     toes = skeleton.ends[:, [joints[index] for index in body.ANKLES]]
-    return Landmarks(skeleton.positions[:, joints], toes, skeleton.rotations[:, joints])
+    return Landmarks(origins, toes, skeleton.rotations[:, joints])
+
+
+def _restore_chest(origins: FloatArray, bone: FloatArray) -> None:
+    """The usual BVH conversion of CMU's skeletons keeps the chest's turns but drops its length.
+
+    That length is the bone's below it. It is put back only where the trunk is short without it.
+    """
+    trunk = origins[:, body.SHOULDERS].mean(axis=1) - origins[:, body.HIPS].mean(axis=1)
+    lengths = np.linalg.norm([trunk, trunk + bone], axis=-1).mean(axis=1)
+    if np.abs(lengths - _USUAL_TRUNK * body.leg_length(origins)).argmin():
+        origins[:, body.UPPER_BODY] += bone[:, np.newaxis]
 
 
 def _of_markers(motion: Motion) -> Landmarks:
@@ -121,7 +139,7 @@ def _pivot(upper: FloatArray, lower: FloatArray) -> FloatArray:
 
 def _named(names: Sequence[str], patterns: str, side: str) -> list[int]:
     """The names that fit the first pattern that any does, with `side` before or after it."""
-    plain = [re.sub(r".*:|^bip\d+|#\d+$|[\W_]", "", name.lower()) for name in names]
+    plain = [re.sub(r"waist([lr])front", r"\1fwt", _FILLER.sub("", name.lower())) for name in names]
     for part in patterns.split():
         sided = rf"(.*{side}|{side[:1]})({part})|({part})({side}|{side[:1]})" if side else part
         if found := [index for index, name in enumerate(plain) if re.fullmatch(sided, name)]:

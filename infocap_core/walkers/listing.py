@@ -11,6 +11,8 @@ from infocap_core.formats.checks import refusals_name
 from infocap_core.formats.text import MIB, decoded, read_bytes
 
 _FILE_COLUMN = re.compile(r'(?im)^(?:.*([,;\t]))?[ "]*file[ "]*(?:([,;\t]).*)?$')
+_MOTION_FILE = re.compile(r"(?i)\.(amc|bvh|c3d|trc)\b")
+_HEAD = 10_000
 _EMPTY = {"", "NA", "N/A", "#N/A", "NaN"}
 _FRAME = re.compile(r"(\d{1,9})([.,]0{1,2})?")
 
@@ -28,6 +30,15 @@ class Entry:
 
 def column_name(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.strip().casefold())
+
+
+def looks_like_listing(path: Path) -> bool:
+    """Whether a table is a list of files, and not the frames of a walk."""
+    try:
+        text = decoded(read_bytes(path, MIB))
+    except InfocapError:  # The reader of motions will name the cause, if there is one.
+        return False
+    return len(_MOTION_FILE.findall(text)) > 1 or bool(_FILE_COLUMN.search(text, 0, _HEAD))
 
 
 def read_listing(path: Path) -> list[Entry]:

@@ -18,6 +18,7 @@ from infocap_core.walkers.stretch import walking_stretch
 SIZE_M = 0.165
 _SPOKE = 0.1  # leg lengths
 _MIN_STRIDE = 0.3  # leg lengths. Less travel in a cycle is drift on a treadmill.
+_MAX_SLOPE = 0.03  # A floor that seems steeper was seen by a tilted sensor, and is levelled.
 
 
 def prepare(motion: Motion, window: range | None = None) -> tuple[Walk, range]:
@@ -81,8 +82,7 @@ def _three_a_segment(
     origins: FloatArray, toes: FloatArray, rotations: FloatArray | None
 ) -> FloatArray:
     left = np.stack([body.leftward(origins, body.HIPS)] * len(SEGMENTS), axis=1)
-    upper = [THORAX, HEAD, *body.SHOULDERS, *body.ELBOWS, *body.WRISTS]
-    left[:, upper] = body.leftward(origins, body.SHOULDERS)[:, np.newaxis]
+    left[:, body.UPPER_BODY] = body.leftward(origins, body.SHOULDERS)[:, np.newaxis]
     bones = _bones(origins, toes)
     spokes = np.stack([unit(bones), across(left, bones)], axis=2)
     if rotations is not None:
@@ -94,11 +94,16 @@ def _three_a_segment(
 
 def _heading_along_x(walk: Walk) -> Walk:
     origins = walk.markers[:, :, ORIGIN]
-    heading = np.polyfit(walk.times_s, origins.mean(axis=1)[:, :2], 1)[0] * walk.period_s
+    centres, climb = origins.mean(axis=1), 0.0
+    heading = np.polyfit(walk.times_s, centres[:, :2], 1)[0] * walk.period_s
     if np.linalg.norm(heading) < _MIN_STRIDE * body.leg_length(origins):
         swing = body.leftward(origins, ANKLES)[:, :2]
         heading = np.linalg.svd(swing - swing.mean(axis=0), full_matrices=False)[2][0]
-    forward = np.r_[heading, 0]
+    else:
+        travel = centres[: walk.whole_cycles][-1] - centres[0]
+        slope = travel[2] / np.linalg.norm(travel[:2])
+        climb = slope * np.linalg.norm(heading) if abs(slope) > _MAX_SLOPE else 0
+    forward = np.r_[heading, climb]
     left = np.cross((0, 0, 1), forward)
     facing = np.sign(left @ body.leftward(origins, body.HIPS).mean(axis=0))
     return replace(walk, markers=walk.markers @ body.basis(facing * forward, facing * left))

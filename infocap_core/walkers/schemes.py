@@ -129,3 +129,11 @@ class Walker:
         """By way of cm (section 6.22). cm to ets is not linear, so it needs more harmonics."""
         cycle = self.walk(_CONVERSION_FRAMES, _CONVERSION_FRAMES / self.period_s)
         return cycle.walker(family, harmonics)
+
+
+def point_lights(walker: Walker) -> FloatArray:
+    """cmF in the 15-marker set: the period, then each wave's weights for the segments' origins."""
+    if walker.family != "cm":
+        walker = walker.converted("cm", walker.harmonics)
+    origins = walker.coefficients.reshape(-1, _SEGMENTS, 3, 3)[:, :, ORIGIN]
+    return np.asarray(np.r_[walker.period_s, origins.ravel()])

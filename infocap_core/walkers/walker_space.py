@@ -13,10 +13,9 @@ from infocap_core.errors import InfocapError
 from infocap_core.space.geometry import angles_deg, attribute_axis, equiangular, unit
 from infocap_core.space.norm import NormSpace, extrapolated
 from infocap_core.space.perception import Observer
-from infocap_core.walkers.body import ORIGIN, SEGMENTS
 from infocap_core.walkers.listing import column_name
 from infocap_core.walkers.population import MAX_WALKS, MIN_SUBJECTS, Trial, by_subject
-from infocap_core.walkers.schemes import RESOLUTION, Family, Walk, Walker
+from infocap_core.walkers.schemes import RESOLUTION, Family, Walk, Walker, point_lights
 
 _MIN_PERIOD_S = 0.2
 _ALONG_AXIS, _APART_FROM_AXIS = 1.3, 1.8
@@ -124,10 +123,8 @@ class WalkerSpace:
         if self.family != "cm":
             wholes = [walker.converted("cm", self.harmonics) for walker in wholes]
         parts = np.array([point_lights(walker) for walker in wholes])
-        return Walker("cm", extrapolated(lights, parts, np.array([w.vector for w in wholes])))
-
-
-def point_lights(walker: Walker) -> FloatArray:
-    """cmF in the 15-marker set: the period, then each wave's weights for the segments' origins."""
-    origins = walker.coefficients.reshape(-1, len(SEGMENTS), 3, 3)[:, :, ORIGIN]
-    return np.asarray(np.r_[walker.period_s, origins.ravel()])
+        guess = Walker("cm", extrapolated(lights, parts, np.array([w.vector for w in wholes])))
+        # The lights must come out unchanged (5.22), and few subjects cannot mix to them exactly.
+        miss = lights - point_lights(guess)
+        shifts = miss[1:].reshape(-1, 3).repeat(3, axis=0)
+        return Walker("cm", guess.vector + np.r_[miss[0], shifts.ravel()])

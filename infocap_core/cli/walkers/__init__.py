@@ -12,5 +12,5 @@ from infocap_core.cli.walkers.using import caricature, identify
 def walkers() -> None:
     """Model walking people as departures from the mean walker.
 
-    WALKS are AMC, BVH, C3D or TRC files, folders of them, or CSV lists.
+    WALKS are motion capture files, folders of them, or CSV lists.
     """

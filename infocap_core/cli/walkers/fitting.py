@@ -57,7 +57,7 @@ def fit(
     from infocap_core.walkers import WalkerSpace, save_space
 
     check_output(output, force)
-    trials = read_trials(walks)
+    trials = _read_population(walks)
     space = WalkerSpace.fit(trials, scheme, harmonics, components)
     save_space(space, output)
     _print_trials(trials)
@@ -80,7 +80,7 @@ def compare(walks: Sequence[Path], plot: Path | None, force: bool, as_json: bool
         from infocap_core.walkers.plots import efficiency_figure
 
         check_output(plot, force, ".png", ".svg", ".pdf")
-    trials = read_trials(walks)
+    trials = _read_population(walks)
     results = efficiency.compare(trials)
     if as_json:
         click.echo(json.dumps({family: result.to_dict() for family, result in results.items()}))
@@ -107,6 +107,19 @@ def read_trials(paths: Sequence[Path]) -> list["Trial"]:
         paths,
         lambda error: click.echo(f"Left out ({error.code}): {printable(str(error))}", err=True),
     )
+
+
+def _read_population(paths: Sequence[Path]) -> list["Trial"]:
+    from infocap_core.walkers.subjects import on_one_skeleton
+
+    trials = read_trials(paths)
+    for names in on_one_skeleton([t.subject for t in trials], [t.walk for t in trials]):
+        click.echo(
+            f"{printable(', '.join(names))} share one skeleton, and count as different people. "
+            "If they are one person, give their walks one `subject` in a CSV list.",
+            err=True,
+        )
+    return trials
 
 
 def _print_trials(trials: Sequence["Trial"]) -> None:

@@ -56,6 +56,10 @@ def test_a_known_walker_is_named_and_a_stranger_is_not(fitted):
     assert levels[1]["accuracy"] < levels[3]["accuracy"]
 
 
+def test_subjects_on_one_skeleton_are_pointed_out(fitted):
+    assert "p03, unknown share" in fitted("walkers fit people unknown.bvh --force").stderr
+
+
 def test_an_animation_moves_and_loops(fitted):
     fitted("walkers caricature walkers.json --subject p03 --view 90")
     with Image.open("walkers.gif") as gif:

@@ -67,7 +67,7 @@ def test_too_many_subjects_are_refused():
 
 
 @needs_shared
-def test_on_real_walks_two_harmonics_are_best_and_cm_is_the_more_efficient():
+def test_on_real_walks_cm_with_two_harmonics_is_the_most_efficient():
     cm, ets = compare(read_walks([SHARED / "mocap" / "walks"])).values()
-    assert (cm.best_harmonics, ets.best_harmonics) == (2, 2)
-    assert cm.area(cm.overall)[1] < ets.area(ets.overall)[1]
+    assert (cm.best_harmonics, ets.best_harmonics) == (2, 4)  # as docs/walkers.md says
+    assert cm.area(cm.overall).min() < ets.area(ets.overall).min()

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from infocap_core.formats import read_motion
 from infocap_core.walkers import point_lights, read_walks
-from infocap_core.walkers.body import HEAD, HIPS, KNEES, ORIGIN
+from infocap_core.walkers.body import HEAD, HIPS, KNEES, ORIGIN, PELVIS, THORAX, leg_length
 from infocap_core.walkers.preparation import SIZE_M, prepare
 from infocap_core.walkers.synthesis import Person
 from tests.support.gestures import SHARED, needs_shared, refusal
@@ -46,6 +46,7 @@ def test_other_names_units_and_rest_pose_give_the_same_walker(tmp_path, family):
         "lThigh lShin lFoot lShldr lForeArm lHand",
         "thigh_l calf_l foot_l upperarm_l lowerarm_l hand_l",
         "Bip01_L_Thigh Bip01_L_Calf Bip01_L_Foot Bip01_L_UpperArm Bip01_L_Forearm Bip01_L_Hand",
+        "DEF-thigh.L DEF-shin.L DEF-foot.L DEF-upper_arm.L DEF-forearm.L DEF-hand.L",
         "rig:LeftUpLeg rig:LeftLeg rig:LeftFoot rig:LeftArm rig:LeftForeArm rig:LeftHand",
     ],
 )
@@ -67,12 +68,48 @@ def test_markers_give_the_skeletons_point_lights_in_any_axes(tmp_path, axes):
         assert point_lights(trial.walk.walker()) == pytest.approx(lights(motion_of(1)), abs=1e-5)
 
 
+def test_a_tilted_kinects_joints_give_the_same_walker():
+    points, names = marker_points(motion_of(1))
+    joints = {"HJC": "Hip", "KNE": "Knee", "ANK": "Ankle", "TOE": "Foot", "SHO": "Shoulder"}
+    joints |= {"ELB": "Elbow", "WRA": "Wrist"}
+    names = [joints.get(n[1:], n) + {"L": "Left", "R": "Right"}.get(n[0], "") for n in names]
+    sideways = np.cross(points[-1, 0] - points[0, 0], (0, 1, 0))
+    tilt = Rotation.from_rotvec(12 * sideways / np.linalg.norm(sideways), degrees=True)
+    tilted = marker_motion(points @ tilt.as_matrix(), names)
+    assert lights(tilted) == pytest.approx(lights(motion_of(1)), abs=0.01)
+
+
+def test_a_chest_that_a_converter_left_no_length_gets_it_back():
+    skeleton = motion_of(1).skeleton
+    spine, arms = skeleton.names.index("Spine"), slice(2, 9)
+
+    def trunk(tip, drop):
+        tips, positions = skeleton.tips.copy(), skeleton.positions.copy()
+        tips[[0, spine]] = (0, 12, 0), (0, tip, 0)
+        positions[:, arms] -= (skeleton.rotations[:, spine] @ (0, drop, 0))[:, np.newaxis]
+        changed = replace(skeleton, tips=tips, positions=positions)
+        return lights(replace(motion_of(1), skeleton=changed))
+
+    assert trunk(tip=0, drop=12) == pytest.approx(lights(motion_of(1)))
+    assert trunk(tip=0, drop=0) == pytest.approx(lights(motion_of(1)))
+    assert trunk(tip=20, drop=12) != pytest.approx(lights(motion_of(1)), abs=0.02)
+
+
 def test_a_treadmill_gives_the_same_walker():
     points, names = marker_points(motion_of(1))
     on_the_spot = points - points.mean(axis=1, keepdims=True) * (1, 0, 1)
     assert lights(marker_motion(on_the_spot, names)) == pytest.approx(
         lights(motion_of(1)), abs=0.01
     )
+
+
+def test_optitracks_and_qualisys_marker_names_are_known():
+    points, names = marker_points(motion_of(1))
+    parts = {"HJC": "Waist{}Front", "KNE": "{}KneeOut", "ANK": "{}AnkleOut", "TOE": "{}ToeTip"}
+    parts |= {"SHO": "{}ShoulderTop", "ELB": "{}ElbowOut", "WRA": "{}WristIn"}
+    theirs = [parts.get(name[1:], name).format(name[0]) for name in names]
+    expected = lights(marker_motion(points, [name.replace("HJC", "ASI") for name in names]))
+    assert lights(marker_motion(points, theirs)) == pytest.approx(expected)
 
 
 def test_a_knee_without_a_marker_is_found_between_two_clusters():
@@ -160,6 +197,9 @@ def test_real_stretches_have_the_periods_of_those_found_from_the_roots_path():
         row = rows[trial.path.name]
         period = (int(row["window_end"]) - int(row["window_start"])) / int(row["cycles"])
         assert trial.walk.cycle_frames == pytest.approx(period, rel=0.12)
+        origins = trial.walk.markers[:, :, ORIGIN]
+        trunk = np.linalg.norm(origins[0, THORAX] - origins[0, PELVIS]) / leg_length(origins)
+        assert 0.55 < trunk < 0.68
 
 
 @needs_shared

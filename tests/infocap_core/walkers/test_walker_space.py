@@ -89,6 +89,12 @@ def test_a_strangers_point_lights_extrapolate_better_than_the_mean_walker(space)
     )
     extrapolated, mean = (np.linalg.norm(guess.vector - stranger.vector) for guess in guesses)
     assert extrapolated < mean / 2
+    assert point_lights(guesses[0]) == pytest.approx(point_lights(stranger))
+
+
+def test_either_family_has_the_same_point_lights():
+    cm, ets = (point_lights(trial_of(1).walk.walker(family, 4)) for family in FAMILIES)
+    assert ets == pytest.approx(cm, abs=0.003)
 
 
 @pytest.mark.parametrize("name", ["space.json", "space.json.gz"])
