@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 
+import numpy as np
+
 from infocap_core import limits
 from infocap_core.errors import InfocapError
 from infocap_core.matching.fingerprints import fingerprint
+from infocap_core.matching.habits import LENGTH
 from infocap_core.matching.replay import is_copy
-from infocap_core.matching.template import Template
+from infocap_core.matching.template import LOWEST_SCORE, Template
 from infocap_core.meter.rating import FAIR_SCORE, SCORE_BITS, Strength, rate, with_throughput
 from infocap_core.signal.movement import Movement, movements
 from infocap_core.trace import Trace, sample_list
@@ -110,7 +113,13 @@ def _refuse_odd_one(samples: list[Movement]) -> None:
         Template.of(samples[:index] + samples[index + 1 :]).verify(sample).score
         for index, sample in enumerate(samples)
     ]
-    if min(scores) < ODD_SCORE:
-        raise InfocapError(
-            "inconsistent_samples", "This sample is unlike the others. Draw it again."
-        ).in_sample(scores.index(min(scores)))
+    if (lowest := min(scores)) >= ODD_SCORE:
+        return
+    odd = scores.index(lowest)
+    if lowest == LOWEST_SCORE:
+        # Beside one sample that was cut short, it is the sound ones that are vetoed as too long.
+        lengths = Template.of(samples).references.habits[:, LENGTH]
+        odd = int(np.abs(lengths - np.median(lengths)).argmax())
+    raise InfocapError(
+        "inconsistent_samples", "This sample is unlike the others. Draw it again."
+    ).in_sample(odd)

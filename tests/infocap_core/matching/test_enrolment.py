@@ -30,6 +30,16 @@ def test_the_odd_sample_is_named_and_redrawing_it_is_enough(odd, count, index):
     assert enrol(drawn).enrolled == count
 
 
+@pytest.mark.parametrize("count", [3, 5])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sample_cut_short_is_named_and_not_those_that_look_long_beside_it(seed, count):
+    writer = Writer(seed)
+    stroke = writer.draw(20)["tracks"][0]
+    stub = {axis: values[: len(values) // 4] for axis, values in stroke.items()}
+    drawn = samples(writer, count - 1) + traces([{"sensor": "touch", "tracks": [stub]}])
+    assert refusal(checked_enrolment, drawn, 0).details == {"sample_index": count - 1}
+
+
 def test_one_sample_sent_again_is_refused_even_when_moved():
     assert refusal(enrol, samples(WRITER, 1) * 5).code == "duplicate_samples"
     error = refusal(enrol, samples(WRITER, 3) + traces([gestures.scaled(WRITER.draw(1), 1.1)]))
