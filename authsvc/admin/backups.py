@@ -8,8 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from authsvc.accounts.service import Service
+from authsvc.accounts.service import Clock, Service
 from authsvc.admin import signing_keys
+from authsvc.admin.opening import Location, attach
 from authsvc.store import challenges, copying, keys, revocations
 from authsvc.store.database import ADMINISTRATION, Database, Session
 from authsvc.store.revocations import Revocation
@@ -36,12 +37,13 @@ def back_up(service: Service, path: Path) -> None:
         draft.rename(path)
 
 
-def restore(service: Service, path: Path, revoked: Sequence[Revocation]) -> int:
+def restore(location: Location, clock: Clock, path: Path, revoked: Sequence[Revocation]) -> int:
     """Fill an empty store from a backup, all or nothing. Returns how many revocations applied."""
-    migrate(service.database)
-    with _opened_backup(path) as backup, _filled(service, backup) as session:
-        applied = _catch_up(service, session, revoked)
-    service.database.scrub()
+    with _opened_backup(path) as backup, _destination(location, clock) as service:
+        migrate(service.database)
+        with _filled(service, backup) as session:
+            applied = _catch_up(service, session, revoked)
+        service.database.scrub()
     return applied
 
 
@@ -98,6 +100,26 @@ def _filled(service: Service, source: Database) -> Iterator[Session]:
             service.ring.require(key_id)
         copying.copy(rows, target)
         yield target
+
+
+@contextmanager
+def _destination(location: Location, clock: Clock) -> Iterator[Service]:
+    """A new SQLite file takes its place only when whole: an empty one would pass for the store."""
+    file = location.sqlite_file
+    if location.database_url or file.exists():
+        service = attach(location, clock)
+        with closing(service.database):
+            yield service
+        return
+    location.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _scratch_file(location.data_dir) as draft:
+        with closing(SqliteDatabase(draft)) as database:
+            yield Service(database, location.ring(), clock)
+            database.detach()
+        file.touch(mode=0o600, exist_ok=False)  # never over a store that was made meanwhile
+        # SQLite would play the log of a store that was deleted from here into this one.
+        Path(f"{file}-wal").unlink(missing_ok=True)
+        draft.replace(file)
 
 
 @contextmanager

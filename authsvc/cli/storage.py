@@ -39,8 +39,8 @@ def restore(location: Location, file: Path, journal: Path | None, no_revocations
             "Give either --revocations FILE or --no-revocations."
         )
     revoked = [] if journal is None else backups.parse_revocations(journal.read_bytes())
-    service = options.held(attach(location, options.clock()))
-    click.echo(f"Restored. Revocations reapplied: {backups.restore(service, file, revoked)}.")
+    applied = backups.restore(location, options.clock(), file, revoked)
+    click.echo(f"Restored. Revocations reapplied: {applied}.")
 
 
 @click.group()

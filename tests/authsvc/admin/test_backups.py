@@ -98,6 +98,29 @@ def test_a_restore_refuses_what_it_cannot_do_safely(own, deploy, kind):
         assert "not a whole file" in complaint(target, "--no-revocations")
 
 
+def test_a_failed_restore_leaves_nothing_that_could_pass_for_a_store(deploy):
+    source, keyless = deploy("sqlite"), deploy("sqlite")
+    source.cli("init")
+    source.cli("backup", source.folder / "backup.db")
+    failed = keyless.try_cli("restore", source.folder / "backup.db", "--no-revocations")
+    assert "Put it back" in failed.stderr
+    assert list(keyless.data.iterdir()) == []
+    assert "no store" in keyless.try_cli("apps", "list").stderr
+
+
+def test_a_restore_is_not_spoilt_by_the_log_of_a_lost_store(deploy):
+    source = deploy("sqlite")
+    source.cli("apps", "create", "earlier")
+    source.cli("backup", source.folder / "backup.db")
+    assert source.rows("SELECT name FROM apps")  # holds the store open, and so keeps its log
+    source.cli("apps", "create", "later")
+    target = with_keys_of(source, deploy("sqlite"))
+    shutil.copy(source.data / "authsvc.db-wal", target.data)
+    target.cli("restore", source.folder / "backup.db", "--no-revocations")
+    assert target.rows("SELECT name FROM apps") == [("earlier",)]
+    assert (target.data / "authsvc.db").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_stopped_sqlite_store_moves_to_postgresql_with_everything_in_it(deploy):
     target, source = deploy("postgres"), deploy("sqlite")
     target.data = source.data
