@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from authsvc.cli import apps, keys, lab, serve, storage
-from authsvc.store.database import explain
+from authsvc.server.logs import explain
 from infocap_core import InfocapError
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from authsvc.store.database import explain
 from infocap_core import InfocapError
 
 _STANDARD_ERROR = 2
@@ -19,6 +18,11 @@ def request(**fields: object) -> None:
     """One request's line, written directly: `logging` would add a thirtieth to a login's time."""
     with suppress(OSError):  # As in `logging`, a log that is full or closed stops no reply.
         os.write(_STANDARD_ERROR, _line("info", "request", fields) + b"\n")
+
+
+def explain(error: InfocapError) -> str:
+    """For the operator only: the refusal, with the driver's reason if the database was at fault."""
+    return f"{error} ({error.__cause__})" if error.code == "database_unavailable" else str(error)
 
 
 class JsonFormatter(logging.Formatter):

@@ -46,8 +46,3 @@ class Database(Protocol):
 
 def unavailable() -> InfocapError:
     return InfocapError("database_unavailable", "The database cannot be used just now.")
-
-
-def explain(error: InfocapError) -> str:
-    """For the operator only: the refusal, with the driver's reason if the database was at fault."""
-    return f"{error} ({error.__cause__})" if error.code == "database_unavailable" else str(error)
