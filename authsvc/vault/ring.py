@@ -86,7 +86,7 @@ class KeyRing:
         os.close(folder)
 
 
-@lru_cache(maxsize=2)  # The demo has a ring of its own.
+@lru_cache(maxsize=1)  # More would hold on to a retired key.
 def _read(path: Path, version: object) -> Mapping[str, bytes]:
     return _parse(path.read_bytes())
 

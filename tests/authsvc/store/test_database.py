@@ -79,7 +79,6 @@ def test_a_write_is_flushed_also_after_one_that_was_not(own):
         "sqlite": ("PRAGMA synchronous", 2),
         "postgres": ("SHOW synchronous_commit", "on"),
     }[own.kind]
-    with own.service.database.write("test", flush=False) as session:
-        assert session.rows(setting) != [(flushed,)]
-    with own.service.database.write("test") as session:
-        assert session.rows(setting) == [(flushed,)]
+    for flush in [False, True] * 8:  # until the drivers reuse their prepared statements
+        with own.service.database.write("test", flush=flush) as session:
+            assert (session.rows(setting) == [(flushed,)]) == flush
