@@ -19,6 +19,7 @@
  * @property {number} t Milliseconds, from any origin.
  * @property {number} x CSS pixels from the pad's left, or millimetres right of a Leap.
  * @property {number} y CSS pixels from the pad's top, or millimetres above a Leap.
+ * @property {number} [z] Millimetres from a Leap towards the person.
  */
 
 /** @typedef {"interrupted" | "resized" | "too_short" | "too_long"} DiscardReason */
@@ -65,38 +66,37 @@ export class AuthsvcError extends Error {
 
 // Recording
 
-const DEFAULT_PAUSE_MS = 1200;
 const MAX_DURATION_MS = 60_000;
-// A stray tap or a passing hand must not cost a try. The reach is in pixels or millimetres.
-const MIN_REACH = 10;
-const MIN_DURATION_MS = 100;
+
+/**
+ * @typedef {object} Source What a segmenter needs to know of its sensor.
+ * @property {number} pauseMs Unless the options give another.
+ * @property {(points: Point[]) => DiscardReason | undefined} fault Why these make no gesture.
+ * @property {() => Trace} takeTrace Gives what is recorded, and forgets it.
+ */
 
 /** Decides where one gesture ends and whether it counts, for either sensor. */
 class Segmenter {
   #options;
-  #takeTrace;
-  /** @type {Point | undefined} */
-  #first;
-  #moved = false;
+  #source;
+  /** @type {Point[]} */
+  #points = [];
   #timer = 0;
 
   /**
    * @param {RecorderOptions} options
-   * @param {() => Trace} takeTrace Gives what is recorded, and forgets it.
+   * @param {Source} source
    */
-  constructor(options, takeTrace) {
+  constructor(options, source) {
     this.#options = options;
-    this.#takeTrace = takeTrace;
+    this.#source = source;
   }
 
   /** @param {Point} point */
   add(point) {
     clearTimeout(this.#timer);
-    const first = (this.#first ??= point);
-    const elapsedMs = point.t - first.t;
-    if (elapsedMs > MAX_DURATION_MS) return this.discard("too_long");
-    this.#moved ||=
-      elapsedMs >= MIN_DURATION_MS && Math.hypot(point.x - first.x, point.y - first.y) >= MIN_REACH;
+    this.#points.push(point);
+    if (point.t - this.#points[0].t > MAX_DURATION_MS) return this.discard("too_long");
     this.#options.onPoint?.(point);
   }
 
@@ -104,24 +104,44 @@ class Segmenter {
   endAfterPause() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (this.#moved) this.#options.onGesture(this.reset());
-      else this.discard("too_short");
-    }, this.#options.pauseMs ?? DEFAULT_PAUSE_MS);
+      const fault = this.#source.fault(this.#points);
+      if (fault) this.discard(fault);
+      else this.#options.onGesture(this.reset());
+    }, this.#options.pauseMs ?? this.#source.pauseMs);
   }
 
   /** @param {DiscardReason} reason */
   discard(reason) {
-    if (!this.#first) return;
+    if (this.#points.length === 0) return;
     this.reset();
     this.#options.onDiscard?.(reason);
   }
 
   reset() {
     clearTimeout(this.#timer);
-    this.#first = undefined;
-    this.#moved = false;
-    return this.#takeTrace();
+    this.#points = [];
+    return this.#source.takeTrace();
   }
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y, (a.z ?? 0) - (b.z ?? 0));
+}
+
+const POINTER_PAUSE_MS = 1200;
+const TAP_PX = 10;
+const TAP_MS = 100;
+
+/**
+ * A stray tap must not cost a try.
+ * @param {Point[]} points
+ */
+function isTap([first, ...rest]) {
+  return !rest.some((point) => point.t - first.t >= TAP_MS && distance(first, point) >= TAP_PX);
 }
 
 /** Records fingers, a pen or a mouse on an element, one track for each contact. */
@@ -143,10 +163,14 @@ export class PointerRecorder {
    */
   constructor(pad, options) {
     this.#pad = pad;
-    this.#segmenter = new Segmenter(options, () => {
-      this.#down.clear();
-      this.#earlierStrokes += this.#tracks.length;
-      return { sensor: "touch", tracks: this.#tracks.splice(0) };
+    this.#segmenter = new Segmenter(options, {
+      pauseMs: POINTER_PAUSE_MS,
+      fault: (points) => (isTap(points) ? "too_short" : undefined),
+      takeTrace: () => {
+        this.#down.clear();
+        this.#earlierStrokes += this.#tracks.length;
+        return { sensor: "touch", tracks: this.#tracks.splice(0) };
+      },
     });
     // Otherwise the browser takes the gesture for a scroll, a selection or a long press.
     Object.assign(pad.style, { touchAction: "none", userSelect: "none", webkitUserSelect: "none" });
@@ -159,7 +183,7 @@ export class PointerRecorder {
     pad.addEventListener("lostpointercapture", (event) => this.#lose(event), untilClosed);
     const resized = () => this.#segmenter.discard("resized");
     window.addEventListener("resize", resized, untilClosed);
-    screen.orientation.addEventListener("change", resized, untilClosed);
+    screen.orientation?.addEventListener("change", resized, untilClosed); // older Safari has none
     this.#resizes.observe(pad);
   }
 
@@ -238,6 +262,13 @@ function hundredths(value) {
 const LEAP_URL = "ws://127.0.0.1:6437/v6.json";
 const LEAP_GREETING_MS = 5000;
 const INDEX_FINGER = 1;
+// Well past the loss that the service bridges, so that a hand which comes back stays in the same
+// trace. The service then refuses that by name, where each half alone would cost a try.
+const LEAP_PAUSE_MS = 2500;
+// A hand held in the air trembles by less than a step, and a jump is the tracker's mistake.
+const STEP_MM = 10;
+const JUMP_MM = 60;
+const LEAST_DETOUR_MM = 100;
 
 /** @typedef {RecorderOptions & {url?: string, onDisconnect?: () => void}} LeapOptions */
 
@@ -252,6 +283,7 @@ export class LeapRecorder {
   /** @type {LeapFrame[]} */
   #frames = [];
   #awaitingEmptyView = false;
+  #seesHand = false;
 
   /**
    * Resolves once the Leap service has greeted, or rejects with `leap_unavailable`.
@@ -290,10 +322,12 @@ export class LeapRecorder {
       this.#awaitingEmptyView ||= reason !== "too_short";
       options.onDiscard?.(reason);
     };
-    this.#segmenter = new Segmenter({ ...options, onDiscard }, () => ({
-      format: "leapjs",
-      data: this.#frames.splice(0),
-    }));
+    this.#segmenter = new Segmenter({ ...options, onDiscard }, {
+      pauseMs: LEAP_PAUSE_MS,
+      // With the hand still in the last frame, it is the sensor that has stopped.
+      fault: (points) => (this.#seesHand ? "interrupted" : winds(points) ? undefined : "too_short"),
+      takeTrace: () => ({ format: "leapjs", data: this.#frames.splice(0) }),
+    });
     const disconnected = () => {
       this.#segmenter.discard("interrupted");
       this.close();
@@ -328,13 +362,37 @@ export class LeapRecorder {
     if ("event" in message) {
       if (message.event.state?.streaming === false) this.#segmenter.discard("interrupted");
     } else if (!message.hands?.length) {
-      this.#awaitingEmptyView = false;
+      this.#awaitingEmptyView = this.#seesHand = false;
     } else if (!this.#awaitingEmptyView) {
+      this.#seesHand = true;
       this.#frames.push(essentials(message));
-      for (const hand of message.hands) this.#segmenter.add(fingertip(message, hand));
+      for (const hand of message.hands) {
+        if (!this.#awaitingEmptyView) this.#segmenter.add(fingertip(message, hand));
+      }
       this.#segmenter.endAfterPause();
     }
   }
+}
+
+/**
+ * A hand that passes or hovers goes nearly straight, and must not cost a try.
+ * @param {Point[]} points
+ */
+function winds(points) {
+  /** @type {Map<number, {origin: Point, last: Point}>} */
+  const paths = new Map();
+  let detourMm = 0;
+  for (const point of points) {
+    const path = paths.get(point.stroke);
+    const stepMm = path ? distance(path.last, point) : Infinity;
+    if (!path || stepMm > JUMP_MM) {
+      paths.set(point.stroke, { origin: point, last: point });
+    } else if (stepMm >= STEP_MM) {
+      detourMm += stepMm - (distance(path.origin, point) - distance(path.origin, path.last));
+      path.last = point;
+    }
+  }
+  return detourMm >= LEAST_DETOUR_MM;
 }
 
 /**
@@ -361,8 +419,8 @@ function fingertip({ timestamp, pointables = [] }, hand) {
   const index = pointables.find(({ handId, type }) => handId === hand.id && type === INDEX_FINGER);
   const tip = index?.btipPosition ?? index?.tipPosition;
   // The tracker reports a tip that it has lost at (0, 0, 0).
-  const [x, y] = tip?.some(Boolean) ? tip : hand.palmPosition;
-  return { stroke: hand.id, t: timestamp / 1000, x, y };
+  const [x, y, z] = tip?.some(Boolean) ? tip : hand.palmPosition;
+  return { stroke: hand.id, t: timestamp / 1000, x, y, z };
 }
 
 const INK_LIFE_MS = 450;

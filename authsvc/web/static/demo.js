@@ -21,7 +21,7 @@ const LEAP_VIEW = { heightMm: 400, centreMm: 250 };
 const DISCARDED = {
   interrupted: "The drawing was interrupted.",
   resized: "The screen changed while you drew.",
-  too_short: "That was too brief to be a gesture.",
+  too_short: "That was too slight to be a gesture.",
   too_long: "A gesture can take a minute at most.",
 };
 

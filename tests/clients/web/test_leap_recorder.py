@@ -94,6 +94,47 @@ def test_a_long_loss_within_the_pause_is_named(tab):
         accepted(*outcomes(tab, frames))
 
 
+def test_by_default_a_hand_lost_for_a_while_is_named_and_not_taken_for_two_gestures(tab):
+    frames = frames_of(SIGNER.draw(100))
+    half = len(frames) // 2
+    for frame in frames[half:]:
+        frame["timestamp"] += 1_600_000
+    frames.insert(half, empty_frame(frames[half - 1]["timestamp"] + 10_000))
+    with LeapSocket(frames, speed=1) as sensor:
+        tab.page.evaluate("(url) => LeapRecorder.connect({ ...listeners, url })", sensor.url)
+        envelope = json.loads(tab.page.evaluate("next().then(JSON.stringify)"))
+    with pytest.raises(InfocapError, match="hand was lost"):
+        accepted(envelope)
+
+
+def passing(hand_ids, count, step_us):
+    """Hands that cross the view in a straight line, 4 mm a frame."""
+    return [
+        empty_frame(n * step_us)
+        | {"hands": [{"id": i, "palmPosition": [4 * n - 200, 100 * i, 0]} for i in hand_ids]}
+        for n in range(count)
+    ]
+
+
+def test_a_hand_that_crosses_the_whole_view_is_no_gesture(tab):
+    assert outcomes(tab, passing([1], 100, 10_000)) == ["too_short"]
+
+
+def test_two_hands_that_stay_too_long_are_discarded_once(tab):
+    frames = passing([1, 2], 70, 1_000_000)
+    with LeapSocket(frames, speed=200) as sensor:
+        connect(tab, sensor)
+        assert tab.page.evaluate("next()") == "too_long"
+        tab.page.wait_for_timeout(900)
+        assert tab.page.evaluate("outcomes") == []
+
+
+def test_a_sensor_that_falls_silent_mid_gesture_gives_no_half_gesture(tab):
+    with LeapSocket(frames_of(SIGNER.draw())[:200], idle=False) as sensor:
+        connect(tab, sensor)
+        assert tab.page.evaluate("next()") == "interrupted"
+
+
 def test_a_hand_that_flits_past_is_no_gesture(tab):
     assert outcomes(tab, frames_of(SIGNER.draw())[60:66]) == ["too_short"]
 
