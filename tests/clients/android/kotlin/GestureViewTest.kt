@@ -19,17 +19,18 @@ import kotlin.test.assertFalse
 import kotlin.test.assertTrue
 import phone.MainThread
 
-private class Pad(density: Float = 1f) {
+/** Events come [stepMs] apart, and an x counts [unitPx] pixels. By default no stroke is a tap. */
+private class Pad(density: Float = 1f, val stepMs: Long = 100, val unitPx: Int = 10) {
     val traces = mutableListOf<Trace>()
     val view = GestureView(Context()).apply {
         resources.displayMetrics.density = density
         onGesture = { traces += it }
     }
 
-    /** One event, 10 ms after the last. Each pointer is its id and its x. */
+    /** One event. Each pointer is its id and its x. */
     fun send(action: Int, vararg pointers: Pair<Int, Int>, index: Int = 0, flags: Int = 0) {
-        MainThread.advance(10)
-        val now = pointers.map { (id, x) -> Pointer(id, x.toFloat(), 0f, 1f) }
+        MainThread.advance(stepMs)
+        val now = pointers.map { (id, x) -> Pointer(id, 1f * x * unitPx, 0f, 1f) }
         view.onTouchEvent(MotionEvent(action, index, flags, listOf(Moment(MainThread.nowMs, now))))
     }
 
@@ -42,7 +43,7 @@ private class Pad(density: Float = 1f) {
     fun gestures(): List<String> {
         MainThread.advance(PAUSE_MS)
         return traces.map { trace ->
-            trace.tracks.joinToString(" | ") { it.joinToString(" ") { "${it.x.toInt()}" } }
+            trace.tracks.joinToString(" | ") { it.joinToString(" ") { "${it.x.toInt() / unitPx}" } }
         }
     }
 
@@ -55,13 +56,13 @@ private fun Trace.rows() = tracks.map { track ->
 
 fun `a move gives its history first, each sample with its own time and pressure`() = with(Pad()) {
     val moments = List(4) {
-        Moment(MainThread.nowMs + 4 * it, listOf(Pointer(0, 1f * it, 2f * it, it / 4f)))
+        Moment(MainThread.nowMs + 40 * it, listOf(Pointer(0, 9f * it, 2f * it, it / 4f)))
     }
     view.onTouchEvent(MotionEvent(ACTION_DOWN, 0, 0, moments.take(1)))
     view.onTouchEvent(MotionEvent(ACTION_MOVE, 0, 0, moments.drop(1)))
     view.onTouchEvent(MotionEvent(ACTION_UP, 0, 0, moments.takeLast(1)))
     MainThread.advance(PAUSE_MS)
-    assertEquals(listOf(List(4) { listOf(4L * it, 1f * it, 2f * it, it / 4f) }), traces[0].rows())
+    assertEquals(listOf(List(4) { listOf(40L * it, 9f * it, 2f * it, it / 4f) }), traces[0].rows())
 }
 
 fun `a finger keeps its track when its index changes`() = with(Pad()) {
@@ -82,6 +83,12 @@ fun `an id that is given out again begins a new track`() = with(Pad()) {
     send(ACTION_POINTER_UP, 0 to 91, 1 to 53, index = 1)
     send(ACTION_UP, 0 to 92)
     assertEquals(listOf("1 2 3 | 50 51 52 53 | 90 91 92"), gestures())
+}
+
+fun `a stray tap or a flick is no gesture, and a dot within one is kept`() {
+    assertEquals(emptyList(), Pad(unitPx = 1).apply { stroke(1, 9) }.gestures())
+    assertEquals(emptyList(), Pad(stepMs = 40).apply { stroke(1, 9) }.gestures())
+    assertEquals(listOf("1 9 | 5 5"), Pad().apply { stroke(1, 9); stroke(5, 5) }.gestures())
 }
 
 fun `a cancel discards the whole gesture, and the next is clean`() = with(Pad()) {
@@ -152,7 +159,7 @@ fun `rotating, detaching or disabling the view discards the gesture`() = with(Pa
     assertEquals(emptyList(), gestures())
 }
 
-fun `only a fading tail of ink shows, and then none`() = with(Pad(density = 2f)) {
+fun `only a fading tail of ink shows, and then none`() = with(Pad(2f, stepMs = 10, unitPx = 1)) {
     send(ACTION_DOWN, 0 to 0)
     for (x in 1..200) send(ACTION_MOVE, 0 to x)
     val tail = ink()

@@ -1,4 +1,5 @@
 import infocap.client.JsonService
+import infocap.client.Locked
 import infocap.client.Point
 import infocap.client.Trace
 import infocap.client.UnexpectedReply
@@ -61,6 +62,14 @@ fun `only the service's own acceptance is an acceptance`() {
     for ((status, body) in replies) {
         assertFailsWith<UnexpectedReply>(body.take(60)) { verifyAt(mock { answer(status, body) }) }
     }
+}
+
+fun `a refusal is still one when a proxy adds a charset`() {
+    val service = mock {
+        responseHeaders.add("Content-Type", "application/problem+json; charset=utf-8")
+        answer(423, """{"code": "locked", "detail": "Locked."}""")
+    }
+    assertFailsWith<Locked> { verifyAt(service) }
 }
 
 fun `a redirect is not followed`() {

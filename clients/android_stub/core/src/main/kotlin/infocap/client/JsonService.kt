@@ -54,7 +54,8 @@ public class JsonService(baseUrl: String, private val timeoutMs: Int = 10_000) {
 
     private fun HttpURLConnection.reply(): JsonObject {
         if (responseCode in 200..299) return read(inputStream)
-        val problem = errorStream?.takeIf { contentType == "application/problem+json" }
+        val mediaType = contentType?.substringBefore(';')?.trim() // a proxy may add a charset
+        val problem = errorStream?.takeIf { mediaType == "application/problem+json" }
             ?: throw UnexpectedReply("Something other than the service said HTTP $responseCode.")
         throw refusalOf(read(problem))
     }

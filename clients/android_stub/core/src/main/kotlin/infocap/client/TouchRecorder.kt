@@ -1,6 +1,10 @@
 package infocap.client
 
 import infocap.client.TouchEvent.Action
+import kotlin.math.hypot
+
+private const val TAP_DP = 10f
+private const val TAP_MS = 100
 
 /** Turns touch events into a [Trace]. Use it from one thread. */
 public class TouchRecorder {
@@ -33,9 +37,9 @@ public class TouchRecorder {
         if (event.action == Action.UP) down.remove(event.actionPointerId)
     }
 
-    /** The gesture, or null if nothing was drawn. The recorder forgets it. */
+    /** The gesture, or null for nothing or a stray tap, which must not cost a try. Forgets it. */
     public fun finish(): Trace? {
-        val trace = if (recorded.isEmpty()) null else Trace(recorded.toList())
+        val trace = if (isDrawing()) Trace(recorded.toList()) else null
         discard()
         return trace
     }
@@ -43,6 +47,13 @@ public class TouchRecorder {
     public fun discard() {
         recorded.clear()
         down.clear()
+    }
+
+    private fun isDrawing(): Boolean {
+        val first = recorded.firstOrNull()?.first() ?: return false
+        return recorded.flatten().any {
+            it.timeMs - first.timeMs >= TAP_MS && hypot(it.x - first.x, it.y - first.y) >= TAP_DP
+        }
     }
 
     private fun beginStroke(event: TouchEvent) {
