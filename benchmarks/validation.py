@@ -35,6 +35,8 @@ CHANGES: dict[str, Callable[[Drawing], Drawing]] = {
     "Resampled to 120 Hz": lambda drawing: gestures.resampled(drawing, 120),
     "Resampled to 240 Hz": lambda drawing: gestures.resampled(drawing, 240),
     "Half speed": lambda drawing: gestures.retimed(drawing, lambda t: 2 * t),
+    "Lifts 80 ms longer": lambda drawing: gestures.paused(drawing, 80),
+    "Times swayed by 40 ms": lambda d: gestures.retimed(d, lambda t: t + 40 * np.sin(t / 250)),
     "Jitter of 0.3% of the size": lambda drawing: gestures.jittered(drawing, 0.003 * size(drawing)),
 }
 

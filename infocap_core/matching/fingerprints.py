@@ -1,4 +1,7 @@
-"""A movement's outline in time, in few bytes: a login rewrites some fifty of them."""
+"""A movement's outlines, in few bytes: a login rewrites some fifty of them.
+
+One outline is at even times. The other is at even distances, which no change of timing moves.
+"""
 
 from collections.abc import Sequence
 
@@ -9,8 +12,10 @@ from infocap_core.errors import InfocapError
 from infocap_core.kernel import kernel
 from infocap_core.signal.filters import derivative, smooth
 from infocap_core.signal.movement import Movement
+from infocap_core.signal.towing import evenly_along, towed
 
 POINTS = 96
+IN_TIME, IN_SPACE = 0, 1
 CONTACT = 3  # The row after x, y and z.
 
 # Positions are stored as moves, in steps that the longest move just fills. A plain outline,
@@ -18,14 +23,16 @@ CONTACT = 3  # The row after x, y and z.
 _MOST_STEPS = 126
 _STEP_UNIT = 2.0**-24
 # All whole numbers, so that no bytes can hand the kernels a NaN.
-_STORED = np.dtype([("span_ms", "<u4"), ("step", "<u4"), ("moves", "i1", (4, POINTS))])
+_STORED = np.dtype([("span_ms", "<u4"), ("steps", "<u4", 2), ("moves", "i1", (2, 4, POINTS))])
 _SMOOTHING_MS = 30.0
+_JITTER_SHARE = 0.02
+_OVERSAMPLING = 4
 # The outline spans the middle of the movement's energy, which no idle end can shift.
 _END_ENERGY = 0.01
 
 
 def fingerprint(movement: Movement) -> bytes:
-    """An outline in time, of fixed size. It reveals the gesture, so store it encrypted.
+    """Bytes of a fixed length. They reveal the gesture, so store them encrypted.
 
     Take the movement from `Template.movement`: what the matcher ignores cannot then hide a copy.
     """
@@ -40,34 +47,45 @@ def fingerprint(movement: Movement) -> bytes:
 
 
 def unpacked(fingerprints: Sequence[bytes]) -> tuple[Float32Array, FloatArray]:
-    """(fingerprints, 4, POINTS) outlines of unit size, and the time that each spans."""
+    """(fingerprints, 2, 4, POINTS) outlines of unit size, and the time that each spans."""
     if set(map(len, fingerprints)) != {_STORED.itemsize}:
         raise InfocapError("invalid_fingerprint", "A stored fingerprint is damaged.")
     stored = np.frombuffer(b"".join(fingerprints), _STORED)
-    outlines = _outlines(stored["moves"].copy(), stored["step"] * _STEP_UNIT)
-    return outlines, np.maximum(stored["span_ms"], 1.0)
+    moves, steps = stored["moves"].copy().reshape(-1, 4, POINTS), stored["steps"] * _STEP_UNIT
+    return _outlines(moves, steps.ravel()).reshape(-1, 2, 4, POINTS), np.maximum(
+        stored["span_ms"], 1.0
+    )
 
 
 @kernel
-def _packed(path: FloatArray, contact: FloatArray, frame_ms: float) -> tuple[int, int, Int8Array]:
-    columns = np.zeros((len(path), 4))
-    for i in range(len(path)):
-        columns[i, CONTACT] = contact[i]
-        for k in range(path.shape[1]):
-            columns[i, k] = path[i, k]
-    columns = smooth(columns, max(_SMOOTHING_MS / frame_ms, len(path) / POINTS))
+def _packed(
+    path: FloatArray, contact: FloatArray, frame_ms: float
+) -> tuple[int, tuple[int, int], Int8Array]:
+    columns, variance = np.zeros((len(path), 4)), 1e-24
+    for k in range(path.shape[1]):
+        variance += path[:, k].var()
+        for i in range(len(path)):
+            columns[i, k], columns[i, CONTACT] = path[i, k], contact[i]
+    moves = np.empty((2, 4, POINTS), np.int8)
+    in_time = smooth(columns, max(_SMOOTHING_MS / frame_ms, len(path) / POINTS))
+    frames, time_step = _pack(in_time, moves[IN_TIME])
+    _, travelled = towed(path, _JITTER_SHARE * np.sqrt(variance))
+    in_space = evenly_along(columns, travelled, _OVERSAMPLING * POINTS)
+    _, space_step = _pack(smooth(in_space, float(_OVERSAMPLING)), moves[IN_SPACE])
+    return round(frames * frame_ms), (time_step, space_step), moves
+
+
+@kernel
+def _pack(columns: FloatArray, moves: Int8Array) -> tuple[int, int]:
+    """Fills `moves` with the outline. Returns how many rows it spans, and the size of a step."""
     first, last = _energetic_span(derivative(columns))
-    outline, power, step = np.empty((4, POINTS)), 1e-24, 1e-24
-    for n in range(POINTS):
-        time = first + n * (last - first) / (POINTS - 1)
-        i = min(int(time), len(columns) - 2)
-        for k in range(4):
-            outline[k, n] = columns[i, k] + (time - i) * (columns[i + 1, k] - columns[i, k])
+    spanned = columns[first : last + 1]
+    outline = evenly_along(spanned, np.arange(float(len(spanned))), POINTS).T
+    power = step = 1e-24
     for k in range(3):
         power += outline[k].var()
         for n in range(1, POINTS):
             step = max(step, abs(outline[k, n] - outline[k, n - 1]) / _MOST_STEPS)
-    moves = np.empty((4, POINTS), np.int8)
     for k in range(3):
         reached = 0
         for n in range(POINTS):
@@ -75,7 +93,7 @@ def _packed(path: FloatArray, contact: FloatArray, frame_ms: float) -> tuple[int
             reached += moves[k, n]
     for n in range(POINTS):
         moves[CONTACT, n] = round(outline[CONTACT, n] * _MOST_STEPS)
-    return round((last - first) * frame_ms), round(step / np.sqrt(power) / _STEP_UNIT), moves
+    return last - first, round(step / np.sqrt(power) / _STEP_UNIT)
 
 
 @kernel

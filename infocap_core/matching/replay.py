@@ -1,7 +1,7 @@
 """Telling a copy of a recording from a new drawing: people never repeat themselves that well.
 
-The attacker assumed here has a captured trace, and moves, scales, tilts, resamples, speeds up or
-jitters it. One who warps it as unevenly as a person varies is a forger, for the matcher to stop.
+The attacker assumed here has a captured trace, and moves, scales, tilts, resamples, retimes or
+jitters it. One who bends its shape as much as a person varies is a forger, for the matcher to stop.
 """
 
 from collections.abc import Sequence
@@ -10,14 +10,17 @@ import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
-from infocap_core.matching.fingerprints import CONTACT, POINTS, unpacked
+from infocap_core.matching.fingerprints import CONTACT, IN_SPACE, IN_TIME, POINTS, unpacked
 from infocap_core.signal.filters import derivative
 
 # How near a copy lies, as a share of the gesture's size. People repeat a plain line almost
 # exactly, so the allowance grows with the path's length, in sizes, beyond a line's.
 _LINE_LENGTH = 2.7
 _ALLOWANCE_PER_LENGTH = 0.006
-_ALLOWANCE_RANGE = (0.005, 0.03)
+_LEAST_ALLOWANCE, _MOST_ALLOWANCE = 0.005, 0.03
+# Timing apart, people repeat more closely still, and a short path tells nothing at all.
+_SHORT_LENGTH = 4.0
+_UNTIMED_ALLOWANCE_PER_LENGTH = 0.0025
 _LEAST_OVERLAP = 0.6
 _REFITS = 4
 # Most outlines are plainly no copy, which a few of their points show.
@@ -38,24 +41,55 @@ def departures(fingerprint: bytes, earlier: Sequence[bytes]) -> FloatArray:
 
 @kernel
 def _departures(outlines: Float32Array, spans_ms: FloatArray) -> FloatArray:
-    new, sparse, length = _probe(outlines[0], 1), _probe(outlines[0], _STRIDE), 0.0
-    for n in range(POINTS):
-        x, y, z = new[_VELOCITY, n], new[_VELOCITY + 1, n], new[_VELOCITY + 2, n]
-        length += np.sqrt(x * x + y * y + z * z)
-    allowance = _ALLOWANCE_PER_LENGTH * (length - _LINE_LENGTH)
-    allowance = min(max(allowance, _ALLOWANCE_RANGE[0]), _ALLOWANCE_RANGE[1])
-    result, scratch = np.full(len(outlines) - 1, np.inf), np.empty((3, POINTS), np.float32)
-    for index in range(len(result)):
-        old = outlines[index + 1]
+    timed, untimed = _probes(outlines[0, IN_TIME]), _probes(outlines[0, IN_SPACE])
+    allowance = _ALLOWANCE_PER_LENGTH * (_length(timed[0]) - _LINE_LENGTH)
+    allowance = min(max(allowance, _LEAST_ALLOWANCE), _MOST_ALLOWANCE)
+    untimed_allowance = _UNTIMED_ALLOWANCE_PER_LENGTH * (_length(untimed[0]) - _SHORT_LENGTH)
+    untimed_allowance = min(untimed_allowance, _MOST_ALLOWANCE)
+    result, scratch = np.empty(len(outlines) - 1), np.empty((3, POINTS), np.float32)
+    for index in range(1, len(outlines)):
         # A copy at another pace spans the same outline. One with its ends cut or padded does
-        # not, but keeps the same pace.
-        same_pace = spans_ms[0] / spans_ms[index + 1]
-        for start, step in ((0.0, 1.0), (_likeliest_start(new, old, same_pace), same_pace)):
-            distance = _distance(sparse, old, start, step * _STRIDE, scratch)
-            if distance < _PLAINLY_OTHER * allowance:
-                distance = _distance(new, old, start, step, scratch)
-            result[index] = min(result[index], distance / allowance)
+        # not, but keeps the same pace. One that is retimed unevenly keeps only its path.
+        old, same_pace = outlines[index, IN_TIME], spans_ms[0] / spans_ms[index]
+        start = _likeliest_start(timed[0], old, same_pace)
+        result[index - 1] = min(
+            _departure(timed, old, 0.0, 1.0, allowance, scratch),
+            _departure(timed, old, start, same_pace, allowance, scratch),
+            _departure(untimed, outlines[index, IN_SPACE], 0.0, 1.0, untimed_allowance, scratch),
+        )
     return result
+
+
+@kernel
+def _departure(
+    probes: tuple[Float32Array, Float32Array],
+    old: Float32Array,
+    start: float,
+    step: float,
+    allowance: float,
+    scratch: Float32Array,
+) -> float:
+    if allowance <= 0:
+        return np.inf
+    whole, sparse = probes
+    distance = _distance(sparse, old, start, step * _STRIDE, scratch)
+    if distance < _PLAINLY_OTHER * allowance:
+        distance = _distance(whole, old, start, step, scratch)
+    return distance / allowance
+
+
+@kernel
+def _length(probe: Float32Array) -> float:
+    length = 0.0
+    for n in range(POINTS):
+        x, y, z = probe[_VELOCITY, n], probe[_VELOCITY + 1, n], probe[_VELOCITY + 2, n]
+        length += np.sqrt(x * x + y * y + z * z)
+    return length
+
+
+@kernel
+def _probes(outline: Float32Array) -> tuple[Float32Array, Float32Array]:
+    return _probe(outline, 1), _probe(outline, _STRIDE)
 
 
 @kernel

@@ -7,6 +7,7 @@ from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
 from infocap_core.signal.filters import derivative, smooth
 from infocap_core.signal.movement import Movement
+from infocap_core.signal.towing import evenly_along, towed
 
 POINTS = 256
 # Detail under this share of the gesture's size is jitter, which nobody chooses.
@@ -71,30 +72,10 @@ def _steadied(drawn: FloatArray, smoothed_frames: float) -> FloatArray:
 @kernel
 def course(path: FloatArray, points: int) -> Float32Array:
     """(points, 2) headings with a mean square of 1, along a (frames, 2) path."""
-    # A point towed on a short string goes where the path goes, and sits still through jitter.
     string = _GRAIN * _writing_size(path) + 1e-12
-    towed, travelled = path.copy(), np.zeros(len(path))
-    for i in range(1, len(path)):
-        x, y = path[i, 0] - towed[i - 1, 0], path[i, 1] - towed[i - 1, 1]
-        gap = np.sqrt(x * x + y * y) + 1e-12
-        step = max(gap - string, 1e-6 * string)
-        towed[i, 0], towed[i, 1] = (
-            towed[i - 1, 0] + x * step / gap,
-            towed[i - 1, 1] + y * step / gap,
-        )
-        travelled[i] = travelled[i - 1] + step
-    spacing, segment = travelled[-1] / points, 0
-    headings = np.zeros((points, 2))
-    for n in range(points + 1):
-        while segment < len(path) - 2 and travelled[segment + 1] < n * spacing:
-            segment += 1
-        done = (n * spacing - travelled[segment]) / (travelled[segment + 1] - travelled[segment])
-        for k in range(2):
-            position = towed[segment, k] + done * (towed[segment + 1, k] - towed[segment, k])
-            if n < points:
-                headings[n, k] -= position
-            if n > 0:
-                headings[n - 1, k] += position
+    follower, travelled = towed(path, string)
+    even, spacing = evenly_along(follower, travelled, points + 1), travelled[-1] / points
+    headings = even[1:] - even[:-1]
     headings = smooth(headings, min(max(1.5 * string / spacing, 0.5), points / 16))
     headings *= np.sqrt(points / ((headings * headings).sum() + 1e-30))
     return headings.astype(np.float32)

@@ -118,6 +118,14 @@ def resampled(drawing, rate_hz):
     return changed(drawing, change)
 
 
+def paused(drawing, extra_ms):
+    """With each lift that much longer. A hand in the air has none."""
+    if drawing["sensor"] != "touch":
+        return drawing
+    tracks = enumerate(drawing["tracks"])
+    return drawing | {"tracks": [k | {"t": [t + n * extra_ms for t in k["t"]]} for n, k in tracks]}
+
+
 def jittered(drawing, deviation):
     rng = np.random.default_rng(0)
     return changed(drawing, lambda c: {a: rng.normal(c[a], deviation) for a in "xyz" if a in c})

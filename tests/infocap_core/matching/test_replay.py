@@ -16,6 +16,7 @@ DISGUISES = {
     "resampled": lambda d: gestures.resampled(d, 60),
     "jittered": lambda d: gestures.jittered(d, 1.5),
     "faster": lambda d: gestures.retimed(d, lambda t: 0.9 * t),
+    "retimed unevenly": lambda d: gestures.retimed(d, lambda t: t + 30 * np.sin(t / 250)),
     "cut short": lambda d: gestures.kept(d, lambda c: (c["t"] > 150) & (c["t"] < 2600)),
     "reordered": lambda d: d | {"tracks": d["tracks"][::-1]},
 }
@@ -30,6 +31,12 @@ def outline(writer, drawing):
 def test_a_disguised_enrolment_sample_is_a_copy(writer, disguise):
     earlier = checked_enrolment(samples(writer)).fingerprints
     assert is_copy(outline(writer, DISGUISES[disguise](writer.draw(2))), earlier)
+
+
+def test_longer_pauses_between_strokes_hide_no_copy():
+    writer = Writer(3, strokes=4)
+    drawing = writer.draw(2)
+    assert is_copy(outline(writer, gestures.paused(drawing, 80)), [outline(writer, drawing)])
 
 
 @pytest.mark.parametrize("writer", WRITERS)
