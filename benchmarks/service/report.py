@@ -17,7 +17,7 @@ from benchmarks.service.calls import time_calls
 from benchmarks.service.crowds import Rounds
 from benchmarks.service.people import Person, Stage
 
-ROUNDS = 5
+ROUNDS = 7
 PACED_ROUNDS = 5
 
 
