@@ -16,14 +16,23 @@ from infocap_core.signal.towing import evenly_along, towed
 
 POINTS = 96
 IN_TIME, IN_SPACE = 0, 1
-CONTACT = 3  # The row after x, y and z.
+_CONTACT = 3  # The column after x, y and z.
 
 # Positions are stored as moves, in steps that the longest move just fills. A plain outline,
 # which must be told from its repeats most finely, then has the finest steps.
 _MOST_STEPS = 126
 _STEP_UNIT = 2.0**-24
 # All whole numbers, so that no bytes can hand the kernels a NaN.
-_STORED = np.dtype([("span_ms", "<u4"), ("steps", "<u4", 2), ("moves", "i1", (2, 4, POINTS))])
+_STORED = np.dtype(
+    [
+        ("span_ms", "<u4"),
+        ("steps", "<u4", 2),
+        ("contact", "i1", (2, POINTS)),
+        ("moves", "i1", (3, 2, POINTS)),
+    ]
+)
+# One finger has no z, and its fingerprint ends before that.
+_FLAT_BYTES = _STORED.itemsize - 2 * POINTS
 _SMOOTHING_MS = 30.0
 _JITTER_SHARE = 0.02
 _OVERSAMPLING = 4
@@ -32,7 +41,7 @@ _END_ENERGY = 0.01
 
 
 def fingerprint(movement: Movement) -> bytes:
-    """Bytes of a fixed length. They reveal the gesture, so store them encrypted.
+    """A few hundred bytes. They reveal the gesture, so store them encrypted.
 
     Take the movement from `Template.movement`: what the matcher ignores cannot then hide a copy.
     """
@@ -43,41 +52,49 @@ def fingerprint(movement: Movement) -> bytes:
         offsets = movement.positions - movement.positions.mean(axis=1, keepdims=True)
         spans = np.sqrt((offsets**2).sum(axis=(1, 2)))
         path = np.column_stack([movement.positions.sum(axis=1), spans])
-    return np.array(_packed(path, movement.contact, movement.frame_ms), _STORED).tobytes()
+    stored = np.array(_packed(path, movement.contact, movement.frame_ms), _STORED).tobytes()
+    return stored[:_FLAT_BYTES] if path.shape[1] == 2 else stored
 
 
-def unpacked(fingerprints: Sequence[bytes]) -> tuple[Float32Array, FloatArray]:
-    """(fingerprints, 2, 4, POINTS) outlines of unit size, and the time that each spans."""
-    if set(map(len, fingerprints)) != {_STORED.itemsize}:
+def unpacked(fingerprints: Sequence[bytes]) -> tuple[Float32Array, FloatArray, FloatArray]:
+    """(fingerprints, 2, 3, POINTS) outlines of unit size, and the time that each spans.
+
+    Then, for the first alone, its (2, POINTS) contact, from 0 lifted to 1 down.
+    """
+    if not set(map(len, fingerprints)) <= {_FLAT_BYTES, _STORED.itemsize}:
         raise InfocapError("invalid_fingerprint", "A stored fingerprint is damaged.")
-    stored = np.frombuffer(b"".join(fingerprints), _STORED)
-    moves, steps = stored["moves"].copy().reshape(-1, 4, POINTS), stored["steps"] * _STEP_UNIT
-    return _outlines(moves, steps.ravel()).reshape(-1, 2, 4, POINTS), np.maximum(
-        stored["span_ms"], 1.0
+    whole = b"".join([each.ljust(_STORED.itemsize, b"\0") for each in fingerprints])
+    stored = np.frombuffer(whole, _STORED)
+    return (
+        _outlines(stored["moves"].copy(), stored["steps"] * _STEP_UNIT),
+        np.maximum(stored["span_ms"], 1.0),
+        stored["contact"][0] / _MOST_STEPS,
     )
 
 
 @kernel
 def _packed(
     path: FloatArray, contact: FloatArray, frame_ms: float
-) -> tuple[int, tuple[int, int], Int8Array]:
+) -> tuple[int, tuple[int, int], Int8Array, Int8Array]:
     columns, variance = np.zeros((len(path), 4)), 1e-24
     for k in range(path.shape[1]):
         variance += path[:, k].var()
         for i in range(len(path)):
-            columns[i, k], columns[i, CONTACT] = path[i, k], contact[i]
-    moves = np.empty((2, 4, POINTS), np.int8)
+            columns[i, k], columns[i, _CONTACT] = path[i, k], contact[i]
+    down, moves = np.empty((2, POINTS), np.int8), np.empty((3, 2, POINTS), np.int8)
     in_time = smooth(columns, max(_SMOOTHING_MS / frame_ms, len(path) / POINTS))
-    frames, time_step = _pack(in_time, moves[IN_TIME])
+    frames, time_step = _pack(in_time, down[IN_TIME], moves[:, IN_TIME])
     _, travelled = towed(path, _JITTER_SHARE * np.sqrt(variance))
     in_space = evenly_along(columns, travelled, _OVERSAMPLING * POINTS)
-    _, space_step = _pack(smooth(in_space, float(_OVERSAMPLING)), moves[IN_SPACE])
-    return round(frames * frame_ms), (time_step, space_step), moves
+    _, space_step = _pack(
+        smooth(in_space, float(_OVERSAMPLING)), down[IN_SPACE], moves[:, IN_SPACE]
+    )
+    return round(frames * frame_ms), (time_step, space_step), down, moves
 
 
 @kernel
-def _pack(columns: FloatArray, moves: Int8Array) -> tuple[int, int]:
-    """Fills `moves` with the outline. Returns how many rows it spans, and the size of a step."""
+def _pack(columns: FloatArray, down: Int8Array, moves: Int8Array) -> tuple[int, int]:
+    """Fills `down` and `moves`. Returns how many rows they span, and the size of a step."""
     first, last = _energetic_span(derivative(columns))
     spanned = columns[first : last + 1]
     outline = evenly_along(spanned, np.arange(float(len(spanned))), POINTS).T
@@ -92,7 +109,7 @@ def _pack(columns: FloatArray, moves: Int8Array) -> tuple[int, int]:
             moves[k, n] = round((outline[k, n] - outline[k, 0]) / step) - reached
             reached += moves[k, n]
     for n in range(POINTS):
-        moves[CONTACT, n] = round(outline[CONTACT, n] * _MOST_STEPS)
+        down[n] = round(outline[_CONTACT, n] * _MOST_STEPS)
     return last - first, round(step / np.sqrt(power) / _STEP_UNIT)
 
 
@@ -111,13 +128,15 @@ def _energetic_span(velocity: FloatArray) -> tuple[int, int]:
 
 @kernel
 def _outlines(moves: Int8Array, steps: FloatArray) -> Float32Array:
-    outlines = np.empty(moves.shape, np.float32)
+    outlines = np.empty((len(moves), 2, 3, POINTS), np.float32)
     for index in range(len(moves)):
-        for k in range(3):
-            reached, step = 0, np.float32(steps[index])
+        for kind in range(2):
+            step, x, y, z = np.float32(steps[index, kind]), 0, 0, 0
             for n in range(POINTS):
-                reached += moves[index, k, n]
-                outlines[index, k, n] = np.float32(reached) * step
-        for n in range(POINTS):
-            outlines[index, CONTACT, n] = moves[index, CONTACT, n] / _MOST_STEPS
+                x += moves[index, 0, kind, n]
+                y += moves[index, 1, kind, n]
+                z += moves[index, 2, kind, n]
+                outlines[index, kind, 0, n] = np.float32(x) * step
+                outlines[index, kind, 1, n] = np.float32(y) * step
+                outlines[index, kind, 2, n] = np.float32(z) * step
     return outlines

@@ -10,7 +10,7 @@ import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
-from infocap_core.matching.fingerprints import CONTACT, IN_SPACE, IN_TIME, POINTS, unpacked
+from infocap_core.matching.fingerprints import IN_SPACE, IN_TIME, POINTS, unpacked
 from infocap_core.signal.filters import derivative
 
 # How near a copy lies, as a share of the gesture's size. People repeat a plain line almost
@@ -23,6 +23,8 @@ _SHORT_LENGTH = 4.0
 _UNTIMED_ALLOWANCE_PER_LENGTH = 0.0025
 _LEAST_OVERLAP = 0.6
 _REFITS = 4
+# No copy starts out this far away, so refitting would be wasted.
+_HOPELESS = 0.3
 # Most outlines are plainly no copy, which a few of their points show.
 _STRIDE = 4
 _PLAINLY_OTHER = 1.6
@@ -40,8 +42,9 @@ def departures(fingerprint: bytes, earlier: Sequence[bytes]) -> FloatArray:
 
 
 @kernel
-def _departures(outlines: Float32Array, spans_ms: FloatArray) -> FloatArray:
-    timed, untimed = _probes(outlines[0, IN_TIME]), _probes(outlines[0, IN_SPACE])
+def _departures(outlines: Float32Array, spans_ms: FloatArray, contact: FloatArray) -> FloatArray:
+    timed = _probes(outlines[0, IN_TIME], contact[IN_TIME])
+    untimed = _probes(outlines[0, IN_SPACE], contact[IN_SPACE])
     allowance = _ALLOWANCE_PER_LENGTH * (_length(timed[0]) - _LINE_LENGTH)
     allowance = min(max(allowance, _LEAST_ALLOWANCE), _MOST_ALLOWANCE)
     untimed_allowance = _UNTIMED_ALLOWANCE_PER_LENGTH * (_length(untimed[0]) - _SHORT_LENGTH)
@@ -88,12 +91,12 @@ def _length(probe: Float32Array) -> float:
 
 
 @kernel
-def _probes(outline: Float32Array) -> tuple[Float32Array, Float32Array]:
-    return _probe(outline, 1), _probe(outline, _STRIDE)
+def _probes(outline: Float32Array, contact: FloatArray) -> tuple[Float32Array, Float32Array]:
+    return _probe(outline, contact, 1), _probe(outline, contact, _STRIDE)
 
 
 @kernel
-def _probe(outline: Float32Array, stride: int) -> Float32Array:
+def _probe(outline: Float32Array, contact: FloatArray, stride: int) -> Float32Array:
     probe = np.empty((7, POINTS // stride), np.float32)
     velocity = derivative(outline.T.astype(np.float64))
     for n in range(POINTS // stride):
@@ -101,7 +104,7 @@ def _probe(outline: Float32Array, stride: int) -> Float32Array:
             probe[k, n] = outline[k, n * stride]
             probe[_VELOCITY + k, n] = velocity[n * stride, k] * stride
         # Resampling moves the ends of a stroke, and with them the whole bridge to the next.
-        probe[_WEIGHT, n] = outline[CONTACT, n * stride] ** 2 + 0.01
+        probe[_WEIGHT, n] = contact[n * stride] ** 2 + 0.01
     return probe
 
 
@@ -170,7 +173,7 @@ def _distance(
             shift_power, cross_power = shift_power + power, cross_power + power * n
             stretch_power += power * n * n
         paid, best = total / weights < 0.9 * best, min(best, total / weights)
-        if not paid:
+        if not paid or best > _HOPELESS:
             break
         scale = step / (shift_power * stretch_power - cross_power**2 + 1e-12)
         start += scale * (stretch_power * on_shift - cross_power * on_stretch)
