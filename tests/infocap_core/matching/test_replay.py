@@ -53,6 +53,11 @@ def test_a_point_that_the_matcher_ignores_hides_no_copy():
     assert is_copy(outline(writer, padded), [outline(writer, drawing)])
 
 
+def test_one_history_holds_gestures_of_one_finger_and_of_several():
+    one, two = (outline(writer, writer.draw()) for writer in WRITERS[:2])
+    assert [is_copy(one, [two]), is_copy(one, [two, one]), is_copy(two, [one, two])] == [0, 1, 1]
+
+
 def test_a_damaged_history_is_an_error_and_not_a_pass():
     good = outline(WRITERS[0], WRITERS[0].draw())
     assert refusal(is_copy, good, [good[:-1]]).code == "invalid_fingerprint"
