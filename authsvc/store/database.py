@@ -25,6 +25,8 @@ class Session(Protocol):
 class Database(Protocol):
     # How many logins one process does well to run at once.
     concurrency: int
+    # The option that keeps a table's rows in its primary key, a page fewer to read and to write.
+    clustered: str
 
     def read(self) -> AbstractContextManager[Session]:
         """No transaction: each statement sees what is committed when it starts."""

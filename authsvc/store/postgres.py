@@ -42,6 +42,7 @@ class _Session:
 
 class PostgresDatabase:
     concurrency = 4
+    clustered = ""
 
     def __init__(self, url: str) -> None:
         try:

@@ -1,7 +1,7 @@
 """The migrations, in the SQL that both databases share.
 
 Ids are random text and flags are 0 or 1, so rows move between the databases unchanged.
-Times are seconds since the epoch.
+Times are seconds since the epoch. The small tables that every login touches are `{clustered}`.
 """
 
 from authsvc.store.database import ADMINISTRATION, Database
@@ -43,7 +43,7 @@ CREATE TABLE users (
     name TEXT NOT NULL,
     revision BIGINT NOT NULL,
     UNIQUE (app_id, name)
-);
+) {clustered};
 CREATE TABLE gestures (
     user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
     name TEXT NOT NULL,
@@ -54,7 +54,7 @@ CREATE TABLE gestures (
     enrolled_at DOUBLE PRECISION NOT NULL,
     bound INTEGER NOT NULL,
     PRIMARY KEY (user_id, name)
-);
+) {clustered};
 CREATE INDEX gestures_by_master_key ON gestures (master_key_id);
 CREATE TABLE gesture_parts (
     user_id TEXT NOT NULL,
@@ -82,7 +82,7 @@ CREATE TABLE failures (
     pending_until DOUBLE PRECISION,
     PRIMARY KEY (user_id, id),
     FOREIGN KEY (user_id, gesture) REFERENCES gestures ON DELETE CASCADE
-);
+) {clustered};
 CREATE TABLE challenges (
     digest BYTEA PRIMARY KEY,
     id TEXT NOT NULL,
@@ -107,7 +107,7 @@ CREATE TABLE audit (
     user_id TEXT,
     details TEXT NOT NULL,
     PRIMARY KEY (app_id, id)
-);
+) {clustered};
 CREATE INDEX audit_by_user ON audit (user_id, id);
 CREATE TABLE revocations (
     kind TEXT NOT NULL,
@@ -153,6 +153,6 @@ def migrate(database: Database) -> None:
                 "store_too_new", "A newer version of authsvc wrote this store. Upgrade this one."
             )
         for version, script in enumerate(MIGRATIONS[applied:], start=applied + 1):
-            for statement in script.split(";"):
+            for statement in script.format(clustered=database.clustered).split(";"):
                 session.run(statement)
             session.run("INSERT INTO migrations VALUES (:version)", version=version)

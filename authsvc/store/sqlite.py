@@ -54,6 +54,7 @@ class _Session:
 class SqliteDatabase:
     # There is no network to wait for, and threads that trade the GIL cost more than they gain.
     concurrency = 1
+    clustered = "WITHOUT ROWID"
 
     def __init__(self, path: Path) -> None:
         # SQLite would make the file 0644. Its -wal and -shm files copy this mode.
