@@ -12,7 +12,6 @@ import select
 import sys
 import tempfile
 import threading
-from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -24,7 +23,7 @@ from authsvc.server.logs import JsonFormatter
 from infocap_core import InfocapError
 from infocap_core.study import Comparison, Settings, measure
 from infocap_core.study.figures import diagnostic_figures, overview_figure
-from infocap_core.study.recordings import read_recording
+from infocap_core.study.recordings import read_once
 from infocap_core.synthesis import Writer
 
 if TYPE_CHECKING:
@@ -33,8 +32,6 @@ if TYPE_CHECKING:
 OUT_OF_MEMORY = 12
 _DOTS_PER_INCH = 144
 
-# Each take is in several comparisons.
-_read_once = lru_cache(maxsize=32)(read_recording)
 _log = logging.getLogger("authsvc")
 
 
@@ -86,7 +83,7 @@ def _answer(request: Measure | Draw) -> object:
         return Pictures({"overview": png(overview_figure(job.outcomes()))})
     comparison, settings = Comparison(*request.names, job.uploads), job.record().settings
     if isinstance(request, Measure):
-        return measure(comparison, settings, _read_once)
+        return measure(comparison, settings, read_once)
     try:
         figures = diagnostic_figures(comparison, settings)
     except InfocapError as error:

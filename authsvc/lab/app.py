@@ -16,6 +16,7 @@ from werkzeug.sansio.request import Request
 from authsvc.lab import guard
 from authsvc.lab.calls import Calls, json_response
 from authsvc.lab.intake import Intake
+from authsvc.server import logs
 from authsvc.server.hosting import Send
 from authsvc.server.uploads import Body, Receive
 from infocap_core import InfocapError
@@ -94,8 +95,7 @@ class App:
                 response.allow.update(error.valid_methods or ())
         await body.discard_rest()
         status, ms = response.status_code, round(1000 * (time.perf_counter() - started), 1)
-        fields = {"call": call, "status": status, "code": code, "ms": ms}
-        _log.info("request", extra={"fields": fields})
+        logs.request(call=call, status=status, code=code, ms=ms)
         response.headers.update(_HEADERS)
         headers = [(name.encode(), value.encode()) for name, value in response.headers]
         await send({"type": "http.response.start", "status": status, "headers": headers})

@@ -126,7 +126,6 @@ def _download(name: str, text: str) -> Response:
 
 
 def _file(file: Path) -> Response:
-
     return Response(file.read_bytes(), mimetype=_TYPES.guess_type(file.name)[0])
 
 

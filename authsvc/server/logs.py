@@ -15,7 +15,7 @@ _STANDARD_ERROR = 2
 
 
 def request(**fields: object) -> None:
-    """One request's line, written directly: `logging` would add a thirtieth to a login's time."""
+    """One request's line, written directly: `logging` is slow for a line at every login."""
     with suppress(OSError):  # As in `logging`, a log that is full or closed stops no reply.
         os.write(_STANDARD_ERROR, _line("info", "request", fields) + b"\n")
 

@@ -10,7 +10,6 @@ Method = Literal["ctw", "dtw", "none"]
 Reduction = Literal["pca", "none", "ppca", "gplvm"]
 ALIGNMENTS = get_args(Method)
 REDUCTIONS = get_args(Reduction)
-DEFAULT_FPS = 120.0
 
 
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats import Motion, comparable
+from infocap_core.formats.motion.bounds import ASSUMED_FPS
 from infocap_core.information.gaussian import bits_per_sample, correlations
 from infocap_core.information.gplvm import latent_paths
 from infocap_core.information.options import (
-    DEFAULT_FPS,
     REDUCTIONS,
     Method,
     Reduction,
@@ -105,7 +105,7 @@ class Residuals:
 def _rate(given: float | None, sequence: ArrayLike) -> float:
     own = sequence.fps if isinstance(sequence, Motion) else None
     if given is None:
-        return own or DEFAULT_FPS
+        return own or ASSUMED_FPS
     check_rate("fps", given)
     if own and abs(given - own) > 1e-3 * own:
         raise InfocapError(

@@ -8,6 +8,7 @@ import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray, Int8Array
 from infocap_core.information.gaussian import bits_per_sample, correlations
+from infocap_core.information.pca import principal_axes
 from infocap_core.kernel import kernel
 from infocap_core.matching.envelope import agreement, envelope
 from infocap_core.matching.habits import JERK
@@ -95,10 +96,10 @@ class Profile:
         ), bits
 
 
-def principal_axes(references: References) -> Float32Array:
+def pca_basis(references: References) -> Float32Array:
     """The user's PCA basis. Its components are uncorrelated, so their information adds up."""
     pooled = np.concatenate(as_channels(references.steps), axis=1)
-    return np.ascontiguousarray(np.linalg.eigh(np.cov(pooled))[1].T[::-1], np.float32)
+    return np.ascontiguousarray(principal_axes(np.cov(pooled))[1].T, np.float32)
 
 
 def mutual_bits(references: References, basis: Float32Array) -> FloatArray:

@@ -11,7 +11,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.matching import encoding
 from infocap_core.matching.habits import LENGTH
 from infocap_core.matching.model import DecisionModel, Level
-from infocap_core.matching.profile import Evidence, Profile, mutual_bits, principal_axes
+from infocap_core.matching.profile import Evidence, Profile, mutual_bits, pca_basis
 from infocap_core.matching.reference import References, align, align_together
 from infocap_core.signal.bands import bands
 from infocap_core.signal.movement import (
@@ -87,7 +87,7 @@ class Template:
     def of(cls, samples: list[Movement]) -> "Template":
         """From two or more movements with the same points. `enrol` is the checked way in."""
         first, references = samples[0], align_together(samples)
-        basis = principal_axes(references)
+        basis = pca_basis(references)
         return cls(
             sensor=first.sensor,
             names=first.names,

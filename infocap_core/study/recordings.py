@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from infocap_core.errors import InfocapError
@@ -47,6 +48,10 @@ def read_recording(path: Path, settings: Settings) -> Motion:
         cutoff_hz="auto" if settings.cutoff_hz is None else settings.cutoff_hz or None,
         fill_gaps=settings.reduction != "ppca",
     )
+
+
+# Each take is in several comparisons. Only for a process that ends with its study: files change.
+read_once = lru_cache(maxsize=32)(read_recording)
 
 
 @contextmanager

@@ -7,16 +7,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import lru_cache
 
 from threadpoolctl import threadpool_limits
 
 from infocap_core.study.measuring import measure
 from infocap_core.study.outcomes import Comparison, Failure, Outcome
-from infocap_core.study.recordings import Settings, read_recording
-
-# Each take is in several comparisons. Only workers fill this, and they end with the study.
-_read_once = lru_cache(maxsize=32)(read_recording)
+from infocap_core.study.recordings import Settings, read_once
 
 
 def measure_all(comparisons: Sequence[Comparison], settings: Settings) -> Iterator[Outcome]:
@@ -57,4 +53,4 @@ def _end_with_parent() -> None:
 
 
 def _measure(comparison: Comparison, settings: Settings) -> Outcome:
-    return measure(comparison, settings, _read_once)
+    return measure(comparison, settings, read_once)
