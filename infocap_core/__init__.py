@@ -4,11 +4,11 @@ from infocap_core.errors import InfocapError
 from infocap_core.formats import Motion, comparable, read_motion, read_trace
 from infocap_core.information.throughput import Throughput, throughput
 from infocap_core.matching.enrolment import Enrolment, checked_enrolment, enrol
-from infocap_core.matching.fingerprints import fingerprint
 from infocap_core.matching.model import LEVELS, DecisionModel, Level
-from infocap_core.matching.replay import is_copy
 from infocap_core.matching.template import Match, Template
 from infocap_core.meter.rating import Strength, strength
+from infocap_core.replay.copies import is_copy
+from infocap_core.replay.fingerprints import fingerprint
 from infocap_core.signal.movement import Movement
 from infocap_core.trace import Trace
 from infocap_core.warming import warm_up

@@ -17,6 +17,14 @@ Sensor = Literal["touch", "leap"]
 AXES: dict[Sensor, str] = {"touch": "xy", "leap": "xyz"}
 
 _PointName = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_.-]{1,32}$(?!\n)")]
+_Side = Annotated[float, msgspec.Meta(ge=1 / limits.MAX_COORDINATE, le=limits.MAX_COORDINATE)]
+
+
+class Surface(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """The size of the pad that a touch trace was drawn on, in the trace's units."""
+
+    width: _Side
+    height: _Side
 
 
 class TrackSchema(msgspec.Struct, forbid_unknown_fields=True):
@@ -35,6 +43,7 @@ class TraceSchema(msgspec.Struct, forbid_unknown_fields=True):
 
     sensor: Sensor
     tracks: list[TrackSchema]
+    surface: Surface | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -60,6 +69,11 @@ class Trace:
     table: FloatArray = field(repr=False)
     edges: IntArray = field(repr=False)
     pressures: tuple[tuple[float, ...] | None, ...] = field(repr=False)
+    surface: Surface | None
+
+    def __post_init__(self) -> None:
+        if self.surface and self.sensor != "touch":
+            raise _invalid(f"surface does not belong in a {self.sensor} trace.")
 
     @classmethod
     def from_dict(cls, data: object) -> "Trace":
@@ -84,6 +98,7 @@ class Trace:
             _table(schema, points=edges[-1]),
             np.array(edges),
             tuple([tuple(track.pressure) if track.pressure else None for track in tracks]),
+            schema.surface,
         )
 
     @property
@@ -104,7 +119,8 @@ class Trace:
             if track.pressure is not None:
                 columns["pressure"] = list(track.pressure)
             tracks.append(columns)
-        return {"sensor": self.sensor, "tracks": tracks}
+        surface = {"surface": msgspec.structs.asdict(self.surface)} if self.surface else {}
+        return {"sensor": self.sensor, "tracks": tracks, **surface}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace) and self.to_dict() == other.to_dict()
@@ -140,18 +156,19 @@ def _schema(data: object) -> TraceSchema:
         try:
             return msgspec.convert(data, TraceSchema)
         except msgspec.ValidationError:  # It takes only Python's own lists and numbers.
-            data = data | {"tracks": [_without_numpy(track) for track in tracks]}
+            plain = [_without_numpy(track) for track in tracks]
+            data = data | {"tracks": plain, "surface": _without_numpy(data.get("surface"))}
     return msgspec.convert(data, TraceSchema)
 
 
-def _without_numpy(track: object) -> object:
-    if not isinstance(track, dict):
-        return track
-    return {name: _plain_column(column) for name, column in track.items()}
+def _without_numpy(fields: object) -> object:
+    if not isinstance(fields, dict):
+        return fields
+    return {name: _plain_column(column) for name, column in fields.items()}
 
 
 def _plain_column(column: object) -> object:
-    if isinstance(column, np.ndarray):
+    if isinstance(column, np.ndarray | np.number):
         return column.tolist()
     if isinstance(column, list | tuple) and len(column) <= limits.MAX_POINTS:
         return [value.item() if isinstance(value, np.number) else value for value in column]

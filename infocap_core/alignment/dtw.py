@@ -14,12 +14,12 @@ _UNREACHABLE = np.float32(1e30)
 
 @kernel
 def dtw(
-    a: Float32Array, b: Float32Array, window: IntArray, penalty: float, squared: bool
+    a: Float32Array, b: Float32Array, window: IntArray, penalty: float
 ) -> tuple[IntArray, float]:
     """The cheapest path between two frames x channels arrays, and its cost.
 
-    A step costs the squared or the absolute distance between its frames, plus `penalty` when it
-    advances only one of them. Time and memory follow the window's area.
+    A step costs the squared distance between its frames, plus `penalty` when it advances only
+    one of them. Time and memory follow the window's area.
     """
     detour = np.float32(penalty)
     row_starts = np.zeros(len(a) + 1, np.int64)
@@ -37,12 +37,8 @@ def dtw(
             diagonal = above[window[i, 0] - 1]
         for j in range(first, np.uint64(window[i, 1])):
             cost = np.float32(0)
-            if squared:
-                for k in range(a.shape[1]):
-                    cost += (a[i, k] - b[j, k]) * (a[i, k] - b[j, k])
-            else:
-                for k in range(a.shape[1]):
-                    cost += abs(a[i, k] - b[j, k])
+            for k in range(a.shape[1]):
+                cost += (a[i, k] - b[j, k]) * (a[i, k] - b[j, k])
             up = above[j]
             left = min(cost + min(diagonal, up + detour), left + (cost + detour))
             above[j] = totals[cell + j - first] = left
@@ -123,8 +119,8 @@ def warp(b: Float32Array, path: IntArray) -> Float32Array:
     warped, first = np.zeros((path[-1, 0] + 1, b.shape[1]), np.float32), 0
     for end in range(1, len(path) + 1):
         if end == len(path) or path[end, 0] != path[first, 0]:
-            i, weight = path[first, 0], np.float32(1 / (end - first))
-            for j in range(path[first, 1], path[end - 1, 1] + 1):
+            i, weight = np.uint64(path[first, 0]), np.float32(1 / (end - first))
+            for j in range(np.uint64(path[first, 1]), np.uint64(path[end - 1, 1] + 1)):
                 for k in range(b.shape[1]):
                     warped[i, k] += weight * b[j, k]
             first = end

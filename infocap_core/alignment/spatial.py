@@ -1,34 +1,14 @@
-"""CTW's spatial steps: each fits linear maps to the frames that a path pairs."""
+"""CTW's spatial step: linear maps, fitted to the frames that a path pairs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray, IntArray
-from infocap_core.kernel import kernel
 
 # Beside frames of about unit variance, this only keeps a divisor above zero.
 _TINY = 1e-10
-
-
-class SpatialStep(Protocol):
-    def fit(self, a: Float32Array, b: Float32Array, path: IntArray) -> None: ...
-
-    def apply(self, a: Float32Array, b: Float32Array) -> tuple[Float32Array, Float32Array]: ...
-
-
-@kernel
-def cross_moments(a: Float32Array, b: Float32Array, path: IntArray, channels: int) -> FloatArray:
-    """The sum along the path of each of a's first `channels` times each of b's."""
-    moments = np.zeros((channels, channels))
-    for step in range(len(path)):
-        i, j = path[step, 0], path[step, 1]
-        for row in range(channels):
-            for column in range(channels):
-                moments[row, column] += a[i, row] * b[j, column]
-    return moments
 
 
 @dataclass(slots=True)
@@ -95,64 +75,3 @@ def _no_change(frames: Float32Array, covariance: FloatArray, cross: FloatArray) 
     steps = frames[1:] - frames[:-1]
     crossings = np.sqrt(len(steps) * np.vdot(steps, steps) / variance) / np.pi
     return np.asarray(covariance * (match / (1.001 - match) * dimensions / max(crossings, 1)))
-
-
-@dataclass(slots=True)
-class LimitedRotation:
-    """CCA confined to a small rotation of b, so that it can never undo a mirror or a quarter turn.
-
-    The first `vectors * axes` channels are vectors, and all turn by the same `matrix`.
-    """
-
-    axes: int
-    vectors: int
-    limit_rad: float
-    matrix: FloatArray | None = None
-
-    def fit(self, a: Float32Array, b: Float32Array, path: IntArray) -> None:
-        moments = cross_moments(a, b, path, self.vectors * self.axes)
-        self.matrix = _best_rotation(moments, self.axes, self.limit_rad)
-
-    def apply(self, a: Float32Array, b: Float32Array) -> tuple[Float32Array, Float32Array]:
-        assert self.matrix is not None
-        return a, _rotated(b, self.matrix, self.vectors)
-
-
-@kernel
-def _best_rotation(moments: FloatArray, axes: int, limit_rad: float) -> FloatArray:
-    """Turn each plane in turn by the angle that most raises the covariance, within the limit."""
-    pooled, rotation = np.zeros((axes, axes)), np.zeros((axes, axes))
-    for p in range(axes):
-        rotation[p, p] = 1
-        for q in range(axes):
-            for first in range(0, len(moments), axes):
-                pooled[q, p] += moments[first + p, first + q]
-    so_far = np.zeros((axes, axes))
-    for _ in range(1 if axes == 2 else 3):  # In space, each turn disturbs the other planes.
-        for p in range(axes):
-            for q in range(p + 1, axes):
-                best = np.arctan2(pooled[p, q] - pooled[q, p], pooled[p, p] + pooled[q, q])
-                angle = min(max(so_far[p, q] + best, -limit_rad), limit_rad) - so_far[p, q]
-                so_far[p, q] += angle
-                cos, sin = np.cos(angle), np.sin(angle)
-                for turned in (pooled, rotation):
-                    for k in range(axes):
-                        along, across = turned[p, k], turned[q, k]
-                        turned[p, k] = cos * along - sin * across
-                        turned[q, k] = sin * along + cos * across
-    return rotation
-
-
-@kernel
-def _rotated(frames: Float32Array, rotation: FloatArray, vectors: int) -> Float32Array:
-    axes = len(rotation)
-    turned = frames.copy()
-    for first in range(0, vectors * axes, axes):
-        for p in range(axes):
-            for i in range(len(frames)):
-                turned[i, first + p] = 0
-            for q in range(axes):
-                weight = np.float32(rotation[p, q])
-                for i in range(len(frames)):
-                    turned[i, first + p] += weight * frames[i, first + q]
-    return turned

@@ -97,5 +97,5 @@ def calibrate(corpora: Sequence[Path], output: Path, force: bool) -> None:
     output.write_bytes(result.onnx)
     click.echo(f"Wrote model {model.name} to {output}, fitted on {len(seen):,} attempts.")
     click.echo("Thresholds: " + ", ".join(f"{k} {v:.2f}" for k, v in model.thresholds.items()))
-    for judge in result.kept:
-        click.echo(f"Too few subjects met a {judge}, so that part is the shipped model's.")
+    if not result.refitted:
+        click.echo("Too few subjects met a forger, so the weights are the shipped model's.")

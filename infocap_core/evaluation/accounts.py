@@ -11,7 +11,7 @@ import numpy as np
 from infocap_core.errors import InfocapError
 from infocap_core.formats import Recording
 from infocap_core.limits import MIN_SAMPLES
-from infocap_core.matching.template import Template
+from infocap_core.matching.sketch import sketch, turn_onto
 from infocap_core.signal.movement import movements
 from infocap_core.trace import Trace
 
@@ -20,8 +20,9 @@ Kind = Literal["owner", "forgery", "lookalike", "stranger"]
 IMPOSTORS: tuple[Kind, ...] = ("forgery", "lookalike", "stranger")
 Capture = Trace | InfocapError
 
-# Other people's drawings of one shape share well over this, and unrelated ones well under.
-_SAME_SHAPE_BITS_PER_CHANNEL = 0.3
+# Other people's sketches of one shape differ by 0.2 to 0.55, and unrelated ones by 0.8 or more.
+_SAME_SHAPE_COST = 0.65
+_SKETCHED_FRAMES = 300
 _PAIRS_SAMPLED = 15
 
 
@@ -100,13 +101,11 @@ def _interleaved(
 
 def _is_one_shape(drawn: list[Trace]) -> bool:
     """Whether a label names a shape that all drew, or, like "signature", each one's own."""
-    bits = []
+    costs = []
     for pair in islice(pairwise(drawn), _PAIRS_SAMPLED):
         try:
-            a, b = movements(pair)
+            a, b = (sketch(movement, _SKETCHED_FRAMES) for movement in movements(pair))
         except InfocapError:
             continue
-        if a.fingers == b.fingers:
-            template = Template.of([a, b])
-            bits.append(template.own_bits[0] / len(template.basis))
-    return bool(bits) and bool(np.median(bits) > _SAME_SHAPE_BITS_PER_CHANNEL)
+        costs.append(turn_onto(a, b)[1] / a.size)
+    return bool(costs) and bool(np.median(costs) < _SAME_SHAPE_COST)

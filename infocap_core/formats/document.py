@@ -1,5 +1,6 @@
 """Decoded JSON: the trace's own form, or another library's data in an envelope."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
@@ -7,7 +8,7 @@ import msgspec
 from infocap_core.formats.checks import conform
 from infocap_core.formats.leapjs import trace_from_leapjs
 from infocap_core.formats.signature_pad import trace_from_signature_pad
-from infocap_core.trace import Trace
+from infocap_core.trace import Surface, Trace
 
 
 class EnvelopeSchema(msgspec.Struct, forbid_unknown_fields=True):
@@ -15,6 +16,7 @@ class EnvelopeSchema(msgspec.Struct, forbid_unknown_fields=True):
 
     format: Literal["signature_pad", "leapjs"]
     data: list[Any] | dict[str, Any]
+    surface: Surface | None = None
 
 
 _READERS = {"signature_pad": trace_from_signature_pad, "leapjs": trace_from_leapjs}
@@ -24,5 +26,5 @@ def trace_from_document(document: object) -> Trace:
     """The trace in an untrusted document. No refusal repeats a coordinate."""
     if isinstance(document, dict) and "format" in document:
         envelope = conform(document, EnvelopeSchema, "an envelope")
-        return _READERS[envelope.format](envelope.data)
+        return replace(_READERS[envelope.format](envelope.data), surface=envelope.surface)
     return Trace.from_dict(document)

@@ -1,13 +1,12 @@
 """The alignments that published throughput can use."""
 
 import math
-from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from infocap_core.alignment.ctw import Search, ctw
+from infocap_core.alignment.ctw import ctw
 from infocap_core.alignment.dtw import band, coarsen, corridor, dtw
 from infocap_core.alignment.spatial import CanonicalProjection
 from infocap_core.arrays import Float32Array, FloatArray, IntArray
@@ -15,7 +14,7 @@ from infocap_core.errors import InfocapError
 from infocap_core.information.options import ALIGNMENTS, Method, check_choice
 from infocap_core.information.sequences import bridged
 
-_SEARCH = Search(rounds=8, band_share=1.0, coarseness=1, radius=0, penalty=0.0, squared=True)
+_ROUGH_ROUNDS = 8
 # Frames are averaged down to few while that is mild, and to the most whatever it takes.
 _FEW_FRAMES, _MILD_FACTOR, _MOST_FRAMES = 400, 8, 2000
 # CCA's ridges: for nearly a rotation, and for nearly any linear map.
@@ -43,7 +42,7 @@ def _dtw_path(a: FloatArray, b: FloatArray) -> IntArray:
     x, y = _unit_free(a, b)
     factor = math.ceil(math.sqrt(len(x) * len(y)) / _MOST_FRAMES)
     coarse = coarsen(x, factor), coarsen(y, factor)
-    path, _ = dtw(*coarse, band(len(coarse[0]), len(coarse[1]), 1.0), 0.0, True)
+    path, _ = dtw(*coarse, band(len(coarse[0]), len(coarse[1]), 1.0), 0.0)
     return _near(path, x, y, factor, 8 * factor)
 
 
@@ -66,15 +65,15 @@ def _near(
     path: IntArray, x: Float32Array, y: Float32Array, factor: int, radius: int, penalty: float = 0.0
 ) -> IntArray:
     """DTW within `radius` frames of a path that was found on frames `factor` times as long."""
-    return dtw(x, y, corridor(path, factor, len(x), len(y), radius), penalty, True)[0]
+    return dtw(x, y, corridor(path, factor, len(x), len(y), radius), penalty)[0]
 
 
 def _rough_ctw(x: Float32Array, y: Float32Array) -> tuple[IntArray, CanonicalProjection]:
     """DTW's path is the published start, but under a strong transform it leads CTW astray."""
     found = []
-    for search in (_SEARCH, replace(_SEARCH, from_diagonal=True)):
+    for from_diagonal in (False, True):
         projection = CanonicalProjection(_STIFF, cautious=True)
-        found.append((ctw(x, y, projection, search).path, projection))
+        found.append((ctw(x, y, projection, _ROUGH_ROUNDS, from_diagonal), projection))
     return max(found, key=lambda each: each[1].agreement)
 
 

@@ -1,101 +1,129 @@
 """A template as bytes: a signature, a version byte, MessagePack and a CRC-32."""
 
 import zlib
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import msgspec
 import numpy as np
+from msgspec import Meta
 
 from infocap_core import limits
 from infocap_core.errors import InfocapError
+from infocap_core.matching import template_v1
+from infocap_core.matching.components import COMPONENTS
 from infocap_core.matching.habits import HABITS
-from infocap_core.matching.reference import References
-from infocap_core.signal.bands import Layout
-from infocap_core.signal.movement import FRAME_RANGE
-from infocap_core.trace import AXES, Sensor
-
-if TYPE_CHECKING:
-    from infocap_core.matching.template import Template
+from infocap_core.matching.profile import COMPARED_FRAMES, RECENT_REFERENCES, Profile
+from infocap_core.matching.reference import CONTACT_STEPS, Reference, position_step
+from infocap_core.signal.bands import channel_count
+from infocap_core.signal.movement import FRAME_RANGE, Movement
+from infocap_core.trace import AXES, Sensor, Surface
 
 SIGNATURE = b"ICT"
-VERSION = 1
-_FLOAT = "<f8"
+VERSION = 2
+
+_Positive = Annotated[float, Meta(gt=0, le=limits.MAX_COORDINATE)]
+
+
+class _StoredReference(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
+    positions: bytes  # (frames, points, axes) int16, in units of `step`
+    step: _Positive
+    contact: Annotated[bytes, Meta(min_length=FRAME_RANGE[0], max_length=FRAME_RANGE[1])]
+    frame_ms: _Positive
+    surface: Surface | None
+    numbers: bytes  # the turn (axes, axes) and the habits (2, habits), float64
+    own_bits: Annotated[float, Meta(ge=0, le=8)]
 
 
 class _Stored(msgspec.Struct, forbid_unknown_fields=True):
     sensor: Sensor
     names: tuple[str, ...]
-    fingers: Annotated[int, msgspec.Meta(ge=1, le=limits.MAX_FINGERS)]
-    enrolled: Annotated[int, msgspec.Meta(ge=2, le=limits.MAX_SAMPLES)]
-    references: Annotated[int, msgspec.Meta(ge=2)]
-    duration_ms: Annotated[float, msgspec.Meta(gt=0)]
-    # The basis (channels, channels), own bits (references,) and habits (references, habits).
-    numbers: bytes
-    steps: bytes  # (references, channels + 1, frames) int8
+    fingers: Annotated[int, Meta(ge=1, le=limits.MAX_FINGERS)]
+    references: Annotated[
+        list[_StoredReference], Meta(max_length=limits.MAX_SAMPLES + RECENT_REFERENCES)
+    ]
+    enrolled: Annotated[int, Meta(ge=2, le=limits.MAX_SAMPLES)]
+    typical: Annotated[int, Meta(ge=0)]
+    frames: Annotated[int, Meta(ge=COMPARED_FRAMES[0], le=COMPARED_FRAMES[1])]
+    basis: bytes  # (components, channels) float32
 
 
-def encode(template: "Template") -> bytes:
-    numbers = template.basis, template.own_bits, template.references.habits
+def encode(profile: Profile) -> bytes:
     stored = _Stored(
-        sensor=template.sensor,
-        names=template.names,
-        fingers=template.fingers,
-        enrolled=template.enrolled,
-        references=len(template.references),
-        duration_ms=template.duration_ms,
-        numbers=np.concatenate(numbers, axis=None, dtype=_FLOAT).tobytes(),
-        steps=template.references.steps.tobytes(),
+        sensor=profile.guide.sensor,
+        names=profile.guide.names,
+        fingers=profile.guide.fingers,
+        references=[_stored_reference(each) for each in profile.references],
+        enrolled=profile.enrolled,
+        typical=profile.typical,
+        frames=profile.frames,
+        basis=profile.basis.astype("<f4").tobytes(),
     )
     body = SIGNATURE + bytes([VERSION]) + msgspec.msgpack.encode(stored)
     return body + _checksum(body)
 
 
-def decode(data: bytes) -> dict[str, Any]:
-    """The fields of the template that `data` holds, or `invalid_template`."""
+def decode(data: bytes) -> Profile:
+    """The profile that `data` holds, or `invalid_template`."""
     if (
         not isinstance(data, bytes | bytearray | memoryview)
         or len(data) < 8
         or data[:3] != SIGNATURE
     ):
         raise _invalid("These bytes are not a template.")
-    if data[3] != VERSION:
-        raise _invalid(f"This template has format {data[3]}, and this release reads {VERSION}.")
+    if not 1 <= data[3] <= VERSION:
+        raise _invalid(
+            f"This template has format {data[3]}, and this release reads 1 to {VERSION}."
+        )
     if _checksum(data[:-4]) != data[-4:]:
         raise _invalid("This template is damaged: its checksum does not match.")
     try:
-        return _fields(msgspec.msgpack.decode(data[4:-4], type=_Stored))
+        if data[3] == 1:
+            return template_v1.migrated(data[4:-4])
+        return _profile(msgspec.msgpack.decode(data[4:-4], type=_Stored))
     except (msgspec.DecodeError, ValueError):
         raise _invalid("This template is damaged: its parts do not fit together.") from None
 
 
-def _fields(stored: _Stored) -> dict[str, Any]:
+def _stored_reference(reference: Reference) -> _StoredReference:
+    movement = reference.movement
+    step = position_step(movement.positions)
+    return _StoredReference(
+        positions=(movement.positions / step).astype("<i2").tobytes(),
+        step=step,
+        contact=np.rint(movement.contact * CONTACT_STEPS).astype(np.uint8).tobytes(),
+        frame_ms=movement.frame_ms,
+        surface=movement.surface,
+        numbers=np.concatenate([reference.turn, reference.habits], None, dtype="<f8").tobytes(),
+        own_bits=reference.own_bits,
+    )
+
+
+def _profile(stored: _Stored) -> Profile:
     # The kernels check no bounds, so every shape is proved here.
-    other_points, count = max(len(stored.names) - 1, 0), stored.references
-    channels = Layout.with_points(len(AXES[stored.sensor]), stored.fingers, other_points).channels
-    numbers = np.frombuffer(stored.numbers, _FLOAT).astype(float)
-    basis, rest = numbers[: channels**2], numbers[channels**2 :]
-    own_bits, habits = rest[:count], rest[count:].reshape(count, len(HABITS))
-    steps = np.frombuffer(stored.steps, np.int8).reshape(count, channels + 1, -1).copy()
+    axes, points = len(AXES[stored.sensor]), len(stored.names) or stored.fingers
+    channels = channel_count(axes, stored.fingers, points)
+    basis = np.frombuffer(stored.basis, "<f4").reshape(COMPONENTS, channels).astype(np.float32)
     is_hand = stored.sensor == "leap"
     if not (
-        stored.enrolled <= count
-        and FRAME_RANGE[0] <= steps.shape[2] <= FRAME_RANGE[1]
+        stored.typical < stored.enrolled <= len(stored.references)
         and is_hand == bool(stored.names)
         and not (is_hand and stored.fingers > 1)
-        and np.isfinite(numbers).all()
-        and min(own_bits.tolist()) >= 0
+        and np.isfinite(basis).all()
     ):
         raise ValueError
-    return {
-        "sensor": stored.sensor,
-        "names": stored.names,
-        "fingers": stored.fingers,
-        "enrolled": stored.enrolled,
-        "duration_ms": stored.duration_ms,
-        "basis": basis.reshape(channels, channels).astype(np.float32),
-        "references": References(steps, habits),
-        "own_bits": own_bits,
-    }
+    references = tuple(_reference(each, stored, points, axes) for each in stored.references)
+    return Profile(references, stored.enrolled, stored.typical, stored.frames, basis)
+
+
+def _reference(own: _StoredReference, stored: _Stored, points: int, axes: int) -> Reference:
+    contact = np.frombuffer(own.contact, np.uint8) / CONTACT_STEPS
+    positions = np.frombuffer(own.positions, "<i2").reshape(len(contact), points, axes) * own.step
+    movement = Movement(stored.sensor, stored.names, positions, contact, own.frame_ms, own.surface)
+    numbers = np.frombuffer(own.numbers, "<f8").astype(float)
+    if not np.isfinite(numbers).all():
+        raise ValueError
+    turn, habits = numbers[: axes**2].reshape(axes, axes), numbers[axes**2 :].reshape(2, HABITS)
+    return Reference(movement, turn, habits, own.own_bits)
 
 
 def _checksum(body: bytes) -> bytes:

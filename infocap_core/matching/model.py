@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +13,8 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from infocap_core.errors import InfocapError
-from infocap_core.matching.profile import Evidence
+from infocap_core.matching import model_v1
+from infocap_core.matching.evidence import Evidence
 
 # Read once, when onnxruntime is imported. A login must open no outbound connection.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -21,8 +23,9 @@ import onnxruntime
 
 Level = Literal["standard", "strict"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-# Beside the levels: the score that teaches a template, and the least against its enrolment alone.
-THRESHOLDS = (*LEVELS, "confident", "anchor")
+# Beside the levels: the score that teaches a template, the least that it may be against the
+# enrolment alone, and the least of an attempt that its owner can confirm.
+THRESHOLDS = (*LEVELS, "confident", "anchor", "near")
 MAX_MODEL_BYTES = 1 << 20
 
 
@@ -37,11 +40,18 @@ class DecisionModel:
             self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
             metadata = self._session.get_modelmeta().custom_metadata_map
             evidence, thresholds = metadata["evidence"], json.loads(metadata["thresholds"])
-            self.judges: dict[str, Any] = json.loads(metadata["judges"])
+            self.judge: dict[str, Any] = json.loads(metadata.get("judge", "{}"))
+            if evidence == model_v1.EVIDENCE:
+                thresholds["near"] = thresholds["standard"] - model_v1.NEAR_UNDER_STANDARD
             self.thresholds = {name: float(thresholds[name]) for name in THRESHOLDS}
         except Exception:  # onnxruntime's errors share no narrower base.
             raise _invalid("This is not a decision model from `infocap calibrate`.") from None
-        if evidence != ",".join(Evidence._fields):
+        self._shift = 0.0
+        if evidence == model_v1.EVIDENCE:
+            today = self.shipped()
+            self._shift = model_v1.shift(self.score, today.thresholds["standard"])
+            self._session = today._session
+        elif evidence != ",".join(Evidence._fields):
             raise _invalid(
                 "This model was fitted on other evidence. Run `infocap calibrate` again."
             )
@@ -72,13 +82,13 @@ class DecisionModel:
             raise InfocapError("invalid_option", f"level must be one of {LEVELS}, not {level!r}.")
         return self.thresholds[level]
 
-    def score(self, evidence: Evidence) -> float:
+    def score(self, evidence: Sequence[float]) -> float:
         """Roughly the log odds of the owner against a forger."""
         row = np.array([evidence], np.float32)
         score: float = self._session.run(["score"], {"evidence": row})[0].item()
         if not math.isfinite(score):
             raise _invalid("The decision model gave a score that is not finite.")
-        return score
+        return score + self._shift
 
 
 def _invalid(message: str) -> InfocapError:

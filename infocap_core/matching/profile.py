@@ -1,229 +1,136 @@
-"""What a set of references says about their owner, and the evidence that an attempt gives."""
+"""A person's references in their PCA basis, and an attempt's comparison with each of them."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
-from infocap_core.arrays import Float32Array, FloatArray, Int8Array
-from infocap_core.information.gaussian import bits_per_sample, correlations
-from infocap_core.information.pca import principal_axes
-from infocap_core.kernel import kernel
-from infocap_core.matching.envelope import agreement, envelope
-from infocap_core.matching.habits import JERK
-from infocap_core.matching.reference import References, as_channels, mean_guide
-from infocap_core.trace import Sensor
+from infocap_core.arrays import Float32Array, FloatArray
+from infocap_core.matching.components import Components, pca_basis
+from infocap_core.matching.evidence import Evidence, recent_mean, weigh
+from infocap_core.matching.habits import AS_DRAWN, RHYTHM, habits
+from infocap_core.matching.reference import Reference, rounded
+from infocap_core.matching.sharing import shared
+from infocap_core.matching.sketch import sketch, turn_onto
+from infocap_core.signal.movement import Movement, hand_movement, sensor_mismatch, touch_readings
+from infocap_core.signal.pacing import natural_frames
+from infocap_core.trace import Sensor, Trace
 
-# People drift, in pace faster than in shape, so each reference outweighs the one before it.
-_SHAPE_MEMORY = 0.8
-_HABIT_MEMORY = 0.65
-# A few samples say little about a habit's variance, so most of it is what people usually have.
-_HABIT_SPREAD: dict[Sensor, float] = {"touch": 0.07, "leap": 0.1}
-_HABIT_TRUST = 0.25
-_HABIT_TOLERANCE = 4.0
-_MAX_JERK_CHANGE = 0.2
-# The bridge over a lift is our own line, while how people land and leave is very much theirs.
-_LIFTED_WEIGHT = 0.1
-_END_SHARE = 0.1
-_MAX_CORRELATION = 0.9995
-_INFORMATION_FLOOR = 0.025
-_OUTLINE_COMPONENTS = 4
-# Keeps a component that barely moves from being blown up into noise.
-_DEVIATION_FLOOR = 0.1
+RECENT_REFERENCES = 5
+# Every movement is stretched over the same frames, which takes its pace out. They are as many as
+# the samples have, and enough for a quick gesture's coarse path.
+COMPARED_FRAMES = (64, 1600)
+# An end of the path may be left over by a share of it and by about one stroke. On glass, people
+# add or drop a flourish; in the air they do not. Past that the information fades to about what
+# chance gives. Chosen where first three quarters and scribbles fail, and 99% of real repeats pass.
+_FORGIVEN_SHARE: dict[Sensor, float] = {"touch": 0.1, "leap": 0.02}
+_FORGIVEN_SAMPLES = 4.0
+_LOSS_PER_EXCESS, _LEAST_KEPT = 7.0, 0.6
 
 
-class Evidence(NamedTuple):
-    """The decision model's input. Nothing here depends on a device's units or rate."""
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Comparison:
+    """An attempt beside a profile, before any model has judged it.
 
-    information: float
-    """Log throughput, in bits per frame and component of the user's PCA basis."""
-    own_information: float
-    """The same, as the references reach it among themselves."""
-    outline_information: float
-    """The same over the leading components: the outline, which anybody who has seen it can copy."""
-    stability: float
-    """From 0 to 1: how much of the attempt stays within the references' spread, band by band."""
-    component_stability: float
-    """The same for its standardised scores in the PCA basis."""
-    own_precision: float
-    """Minus the log of the references' spread."""
-    habit_agreement: float
-    """At most 0: the log likelihood of the attempt's habits, with heavy tails."""
-    habit_spread: float
-    """The mean log variance of the references' habits."""
-    jerk_change: float
-    """Signed: a forger's careful drawing is slower to change course than the owner's."""
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Profile:
-    """`guide` is the mean to align with, and `basis` is (components, channels).
-
-    `bands` and `components` are envelopes. `habits` is (2, habits): each mean, and its variance.
+    `bits` and `left_over` are what `shared` gives for each reference.
     """
 
-    basis: Float32Array
-    guide: Float32Array
-    bands: Float32Array
-    components: Float32Array
-    frame_weights: Float32Array
-    habits: FloatArray
-    own_information: float
-    own_precision: float
+    profile: "Profile"
+    attempt: Reference
+    bits: FloatArray
+    left_over: FloatArray
+
+    def evidence(self, references: int | None = None) -> Evidence:
+        """Beside all the references, or beside that many of the first."""
+        profile, some = self.profile, slice(references)
+        sensor = profile.guide.sensor
+        forgiven = _FORGIVEN_SHARE[sensor] + _FORGIVEN_SAMPLES / profile.independent_samples
+        excess = max(min(self.left_over[some].tolist()) - forgiven, 0)
+        bits = self.bits[some] * max(1 - _LOSS_PER_EXCESS * excess, _LEAST_KEPT)
+        return weigh(self.attempt, bits, profile.references[some], profile.enrolled)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """The first `enrolled` references never change. The rest are turned onto the `typical` one."""
+
+    references: tuple[Reference, ...] = field(repr=False)
+    enrolled: int
+    typical: int
+    frames: int
+    basis: Float32Array = field(repr=False)
 
     @classmethod
-    def of(
-        cls, sensor: Sensor, references: References, basis: Float32Array, own_bits: FloatArray
-    ) -> "Profile":
-        """From two or more references, and the bits per frame that each shared."""
-        spread = _HABIT_SPREAD[sensor]
-        return cls(basis, *_summary(references.steps, references.habits, basis, own_bits, spread))
+    def of(cls, samples: Sequence[Movement]) -> "Profile":
+        """From two or more movements with the same points."""
+        samples = [rounded(sample) for sample in samples]
+        frames = round(fmean(map(natural_frames, samples)))
+        frames = min(max(frames, COMPARED_FRAMES[0]), COMPARED_FRAMES[1])
+        sketches = [sketch(sample, frames) for sample in samples]
+        fits = [[turn_onto(guide, other) for other in sketches] for guide in sketches]
+        typical = int(np.argmin([sum(cost for _, cost in row) for row in fits]))
+        turns = [turn for turn, _ in fits[typical]]
+        basis = pca_basis(samples, turns, frames)
+        every = [Components.of(*each, basis, frames) for each in zip(samples, turns, strict=True)]
+        references = []
+        for sample, turn, own in zip(samples, turns, every, strict=True):
+            bits = fmean(shared(other, own)[0] for other in every if other is not own)
+            references.append(Reference(sample, turn, habits(sample, turn), bits))
+        return cls(tuple(references), len(references), typical, frames, basis)
 
-    def weigh(self, attempt: References) -> tuple[Evidence, float]:
-        """One attempt's evidence, and the bits per frame that it shares with the references."""
-        bits, information, outline, stability, component_stability = _shape_evidence(
-            attempt.steps, self.basis, self.bands, self.components, self.frame_weights
-        )
-        return Evidence(
-            information,
-            self.own_information,
-            outline,
-            stability,
-            component_stability,
-            self.own_precision,
-            *_habit_evidence(attempt.habits, self.habits),
-        ), bits
+    @property
+    def guide(self) -> Movement:
+        return self.references[self.typical].movement
 
+    def read(self, trace: Trace) -> Movement:
+        """The movement in a trace. Of several readings, the one that is most like the gesture."""
+        guide = self.guide
+        if trace.sensor != guide.sensor:
+            raise sensor_mismatch(trace.sensor, guide.sensor)
+        if guide.sensor == "leap":
+            enrolled = self.references[: self.enrolled]
+            return hand_movement(trace, guide.names, min(r.movement.duration_ms for r in enrolled))
+        readings = touch_readings(trace, guide)
+        alike = [each for each in readings if each.fingers == guide.fingers] or readings[:1]
+        return alike[0] if len(alike) == 1 else min(alike, key=lambda each: self._fit(each)[1])
 
-def pca_basis(references: References) -> Float32Array:
-    """The user's PCA basis. Its components are uncorrelated, so their information adds up."""
-    pooled = np.concatenate(as_channels(references.steps), axis=1)
-    return np.ascontiguousarray(principal_axes(np.cov(pooled))[1].T, np.float32)
+    def compare(self, movement: Movement) -> Comparison | None:
+        """None for what cannot be the gesture, as it has other fingers or points."""
+        if (movement.names, movement.fingers) != (self.guide.names, self.guide.fingers):
+            return None
+        turn, _ = self._fit(movement)
+        attempt = Components.of(movement, turn, self.basis, self.frames)
+        bits, left_over = np.array([shared(each, attempt) for each in self._components]).T.copy()
+        reference = Reference(movement, turn, habits(movement, turn), recent_mean(bits))
+        return Comparison(self, reference, bits, left_over)
 
+    def learning(self, attempt: Reference) -> "Profile":
+        """With the attempt as the newest reference, in place of the oldest recent one if full."""
+        enrolled, recent = self.references[: self.enrolled], self.references[self.enrolled :]
+        recent += (replace(attempt, movement=rounded(attempt.movement)),)
+        return replace(self, references=enrolled + recent[-RECENT_REFERENCES:])
 
-def mutual_bits(references: References, basis: Float32Array) -> FloatArray:
-    """The bits per frame that each reference shares with the mean of the others."""
-    scores = _scores(as_channels(references.steps), basis)
-    return np.array([_shared_bits(own, scores.sum(axis=0) - own).sum() for own in scores])
+    @cached_property
+    def independent_samples(self) -> float:
+        """How many independent numbers the gesture holds, over all its axes.
 
+        A flat spectrum up to B hertz has a root mean square frequency of B / sqrt(3), which is
+        what the rhythm measures, and takes 2B samples a second (Nyquist).
+        """
+        radians_per_ms = math.exp(self.references[self.typical].habits[AS_DRAWN, RHYTHM])
+        cycles = radians_per_ms * self.guide.duration_ms / math.tau
+        return max(2 * math.sqrt(3) * cycles, 1) * int(self.guide.drawn.shape[1])
 
-@kernel
-def _summary(
-    steps: Int8Array,
-    habits: FloatArray,
-    basis: Float32Array,
-    own_bits: FloatArray,
-    habit_spread: float,
-) -> tuple[Float32Array, Float32Array, Float32Array, Float32Array, FloatArray, float, float]:
-    weights = _recency(len(steps), _SHAPE_MEMORY).astype(np.float32)
-    guide, channels = mean_guide(steps, weights), as_channels(steps)
-    bands, spread = envelope(channels, weights)
-    own_information = 0.0
-    for bits in own_bits:
-        own_information += _information(bits, len(basis)) / len(own_bits)
-    return (
-        guide,
-        bands,
-        envelope(_scores(channels, basis), weights)[0],
-        _frame_weights(guide[:, len(basis)]),
-        _habit_statistics(habits, habit_spread),
-        own_information,
-        -math.log(spread),
-    )
+    def _fit(self, movement: Movement) -> tuple[FloatArray, float]:
+        return turn_onto(self._sketch, sketch(movement, self.frames))
 
+    @cached_property
+    def _sketch(self) -> Float32Array:
+        return sketch(self.guide, self.frames)
 
-@kernel
-def _shape_evidence(
-    steps: Int8Array,
-    basis: Float32Array,
-    bands: Float32Array,
-    components: Float32Array,
-    frame_weights: Float32Array,
-) -> tuple[float, float, float, float, float]:
-    channels = as_channels(steps)
-    scores = _scores(channels, basis)[0]
-    bits = _shared_bits(scores, components[0])
-    return (
-        bits.sum(),
-        _information(bits.sum(), len(bits)),
-        _information(bits[:_OUTLINE_COMPONENTS].sum(), _OUTLINE_COMPONENTS),
-        agreement(channels[0], bands, frame_weights),
-        agreement(scores, components, frame_weights),
-    )
-
-
-@kernel
-def _information(bits: float, channels: int) -> float:
-    return math.log(_INFORMATION_FLOOR + bits / channels)
-
-
-@kernel
-def _recency(count: int, memory: float) -> FloatArray:
-    weights: FloatArray = memory ** np.arange(count - 1.0, -1.0, -1.0)
-    weights /= weights.sum()
-    return weights
-
-
-@kernel
-def _habit_statistics(habits: FloatArray, usual_spread: float) -> FloatArray:
-    count, weights = len(habits), _recency(len(habits), _HABIT_MEMORY)
-    statistics = np.zeros((2, habits.shape[1]))
-    for k in range(habits.shape[1]):
-        for r in range(count):
-            statistics[0, k] += weights[r] * habits[r, k]
-        statistics[1, k] = usual_spread**2 + _HABIT_TRUST * habits[:, k].var() * count / (count - 1)
-    return statistics
-
-
-@kernel
-def _frame_weights(contact: Float32Array) -> Float32Array:
-    weights, count = contact + np.float32(_LIFTED_WEIGHT), len(contact)
-    extra, fading = 1.0, np.exp(-1 / (_END_SHARE * count))
-    for i in range(count // 2):
-        weights[i] *= 1 + extra
-        weights[count - 1 - i] *= 1 + extra
-        extra *= fading
-    return weights
-
-
-@kernel
-def _scores(bands: Float32Array, basis: Float32Array) -> Float32Array:
-    """(drawings, components, frames) in the basis, each row at zero mean and about unit size."""
-    drawings, channels, frames = bands.shape
-    scores = np.zeros_like(bands)
-    for drawing in range(drawings):
-        for k in range(channels):
-            row, total, squares = scores[drawing, k], np.float32(0), np.float32(0)
-            for channel in range(channels):
-                weight = basis[k, channel]
-                for i in range(frames):
-                    row[i] += weight * bands[drawing, channel, i]
-            for i in range(frames):
-                total += row[i]
-                squares += row[i] * row[i]
-            centre = total / np.float32(frames)
-            deviation = np.sqrt(max(squares / frames - centre * centre, 0.0))
-            scale = np.float32(1 / (deviation + _DEVIATION_FLOOR))
-            for i in range(frames):
-                row[i] = (row[i] - centre) * scale
-    return scores
-
-
-@kernel
-def _shared_bits(a: Float32Array, b: Float32Array) -> FloatArray:
-    # A negative correlation is information too, but about a mirror image.
-    positive = np.minimum(np.maximum(correlations(a, b), 0.0), _MAX_CORRELATION)
-    return bits_per_sample(positive)
-
-
-@kernel
-def _habit_evidence(attempt: FloatArray, statistics: FloatArray) -> tuple[float, float, float]:
-    habits, usual, variance = attempt[0], statistics[0], statistics[1]
-    likelihood = log_variance = 0.0
-    for k in range(len(habits)):
-        likelihood -= np.log1p((habits[k] - usual[k]) ** 2 / (_HABIT_TOLERANCE * variance[k]))
-        log_variance += np.log(variance[k])
-    # Capped, so that shaking the finger buys a forger little.
-    jerk_change = min(habits[JERK] - usual[JERK], _MAX_JERK_CHANGE)
-    return likelihood, log_variance / len(habits), jerk_change
+    @cached_property
+    def _components(self) -> list[Components]:
+        return [Components.of(r.movement, r.turn, self.basis, self.frames) for r in self.references]

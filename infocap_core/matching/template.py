@@ -1,48 +1,22 @@
-"""One enrolled gesture, and the verdict on an attempt at it."""
+"""One enrolled gesture, the verdict on an attempt at it, and what it learns from its owner."""
 
-import math
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.matching import encoding
-from infocap_core.matching.habits import LENGTH
 from infocap_core.matching.model import DecisionModel, Level
-from infocap_core.matching.profile import Evidence, Profile, mutual_bits, pca_basis
-from infocap_core.matching.reference import References, align, align_together
-from infocap_core.signal.bands import bands
-from infocap_core.signal.movement import (
-    FRAME_MS,
-    Movement,
-    finger_guide,
-    hand_movement,
-    sensor_mismatch,
-    touch_movement,
-)
+from infocap_core.matching.profile import Comparison, Profile
+from infocap_core.signal.movement import Movement
 from infocap_core.trace import Sensor, Trace, not_a_trace
 
-RECENT_REFERENCES = 5
 # The score of an attempt that cannot be the gesture at all.
 LOWEST_SCORE = -100.0
-# Warping can fold a second drawing into a few frames, where it costs little. That would let a
-# recording played twice past the replay check, so a path this much longer is never the gesture.
-_MAX_LENGTH_RATIO = 1.65
+# An owner who only scrapes in because the screen is new should teach the template that screen. So
+# no more of the habits' charge counts against learning. At 1.5, forgers began to teach it too.
+_MOST_DOUBT_OF_HABITS = 2.5
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Comparison:
-    """An attempt aligned with a template, before any model has judged it."""
-
-    template: "Template"
-    attempt: References
-    evidence: Evidence
-    bits_per_frame: float
-
-
-class _Grounds:
+class _Workings:
     """What `adapt` reuses. It reveals the gesture, so a copied or pickled match goes without."""
 
     def __init__(
@@ -56,7 +30,10 @@ class _Grounds:
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A higher `score` is more alike. `throughput_bps` is the throughput that it rests on."""
+    """A higher `score` is more alike. It rests on `throughput_bps`, which comes to `bits` in all.
+
+    `near` is whether the attempt is close enough to the gesture for `confirm` to learn it.
+    """
 
     accepted: bool
     score: float
@@ -64,40 +41,23 @@ class Match:
     level: Level
     model: str
     throughput_bps: float
-    _grounds: _Grounds | None = field(repr=False, compare=False)
+    bits: float
+    near: bool
+    _workings: _Workings | None = field(repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.accepted
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Template:
-    """The user's PCA basis and references. The first `enrolled` of them never change."""
+    """The user's PCA basis and references. Make one with `enrol` or `from_bytes`."""
 
-    sensor: Sensor
-    names: tuple[str, ...]
-    fingers: int
-    enrolled: int
-    duration_ms: float
-    basis: Float32Array = field(repr=False)
-    references: References = field(repr=False)
-    own_bits: FloatArray = field(repr=False)
+    profile: Profile
 
-    @classmethod
-    def of(cls, samples: list[Movement]) -> "Template":
-        """From two or more movements with the same points. `enrol` is the checked way in."""
-        first, references = samples[0], align_together(samples)
-        basis = pca_basis(references)
-        return cls(
-            sensor=first.sensor,
-            names=first.names,
-            fingers=first.fingers,
-            enrolled=len(samples),
-            duration_ms=min(sample.duration_ms for sample in samples),
-            basis=basis,
-            references=references,
-            own_bits=mutual_bits(references, basis),
-        )
+    @property
+    def sensor(self) -> Sensor:
+        return self.profile.guide.sensor
 
     def verify(
         self, trace: Trace | Movement, level: Level = "standard", model: DecisionModel | None = None
@@ -108,46 +68,52 @@ class Template:
         elif not isinstance(model, DecisionModel):
             raise InfocapError("invalid_option", "model must come from DecisionModel.load(path).")
         threshold = model.threshold(level)
-        comparison = self.compare(trace if isinstance(trace, Movement) else self.movement(trace))
-        if comparison is None:
-            return Match(False, LOWEST_SCORE, threshold, level, model.name, 0.0, None)
-        score = max(model.score(comparison.evidence), LOWEST_SCORE)
-        bps = comparison.bits_per_frame * 1000 / FRAME_MS[self.sensor]
-        grounds = _Grounds(trace, comparison, model)
-        return Match(score >= threshold, score, threshold, level, model.name, bps, grounds)
+        movement = trace if isinstance(trace, Movement) else self.movement(trace)
+        if (comparison := self.profile.compare(movement)) is None:
+            return Match(False, LOWEST_SCORE, threshold, level, model.name, 0.0, 0.0, False, None)
+        evidence = comparison.evidence()
+        score = max(model.score(evidence), LOWEST_SCORE)
+        bits = evidence.information * self.profile.independent_samples
+        return Match(
+            accepted=score >= threshold,
+            score=score,
+            threshold=threshold,
+            level=level,
+            model=model.name,
+            throughput_bps=1000 * bits / self.profile.guide.duration_ms,
+            bits=bits,
+            near=score >= model.thresholds["near"],
+            _workings=_Workings(trace, comparison, model),
+        )
 
     def adapt(self, trace: Trace | Movement, match: Match | None = None) -> "Template":
         """The next template: this one, unless `trace` is a confident match near the enrolment.
 
         Pass the `match` that `verify` gave for this trace to reuse its alignment, level and model.
         """
-        if match is None:
-            match = self.verify(trace)
-        elif not isinstance(match, Match):
-            raise InfocapError("invalid_option", "match must be what `verify` returned.")
-        if not match.accepted or match._grounds is None:
+        match = self._match_of(trace, match)
+        if not match.accepted or match._workings is None:
             return self
-        comparison, model = match._grounds.comparison, match._grounds.model
-        if match._grounds.trace is not trace or comparison.template is not self:
-            return self.adapt(trace, self.verify(trace, match.level, model))
+        comparison, model = match._workings.comparison, match._workings.model
+        evidence = comparison.evidence()
+        evidence = evidence._replace(habit_change=min(evidence.habit_change, _MOST_DOUBT_OF_HABITS))
         # Forgers who scrape in would teach the template too.
-        if match.score < model.thresholds["confident"]:
+        if model.score(evidence) < model.thresholds["confident"]:
             return self
         # Small steps add up, so each must also stay within reach of where they all began.
-        anchored, _ = self._enrolment_profile.weigh(comparison.attempt)
-        if model.score(anchored) < model.thresholds["anchor"]:
+        if model.score(comparison.evidence(self.profile.enrolled)) < model.thresholds["anchor"]:
             return self
-        return self._learn(comparison)
+        return Template(self.profile.learning(comparison.attempt))
 
-    def _learn(self, comparison: Comparison) -> "Template":
-        """Take the attempt as the newest reference, in place of the oldest recent one if full."""
-        enrolled = slice(self.enrolled)
-        recent = slice(max(self.enrolled, len(self.references) + 1 - RECENT_REFERENCES), None)
-        parts = self.references[enrolled], self.references[recent], comparison.attempt
-        own_bits = self.own_bits[enrolled], self.own_bits[recent], [comparison.bits_per_frame]
-        return replace(
-            self, references=References.joined(*parts), own_bits=np.concatenate(own_bits)
-        )
+    def confirm(self, trace: Trace | Movement, match: Match | None = None) -> "Template":
+        """The next template, given that the owner made this attempt. This one, if it is not near.
+
+        Call it only once they have proved who they are in a way that could replace the gesture.
+        """
+        match = self._match_of(trace, match)
+        if not match.near or match._workings is None:
+            return self
+        return Template(self.profile.learning(match._workings.comparison.attempt))
 
     def movement(self, trace: Trace) -> Movement:
         """The trace as this template reads it, or any refusal that `verify` would raise.
@@ -156,44 +122,24 @@ class Template:
         """
         if not isinstance(trace, Trace):
             raise not_a_trace(trace)
-        if trace.sensor != self.sensor:
-            raise sensor_mismatch(trace.sensor, self.sensor)
-        if self.sensor == "leap":
-            return hand_movement(trace, self.names, self.duration_ms)
-        return touch_movement(trace, self._finger_guide() if self.fingers > 1 else None)
-
-    def compare(self, movement: Movement) -> Comparison | None:
-        """None for what cannot be the gesture: other fingers, or far too long a path."""
-        if (movement.names, movement.fingers) != (self.names, self.fingers):
-            return None
-        profile = self._profile
-        attempt = align(profile.guide, movement, bands(movement))
-        if attempt.habits[0, LENGTH] - profile.habits[0, LENGTH] > math.log(_MAX_LENGTH_RATIO):
-            return None
-        return Comparison(self, attempt, *profile.weigh(attempt))
+        return self.profile.read(trace)
 
     def to_bytes(self) -> bytes:
         """A versioned encoding. It reveals the gesture, so store it encrypted."""
-        return encoding.encode(self)
+        return encoding.encode(self.profile)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Template":
-        """The template that `to_bytes` encoded, or `invalid_template`."""
-        return cls(**encoding.decode(data))
+        """The template that `to_bytes` encoded in this or an earlier release."""
+        return cls(encoding.decode(data))
 
-    @cached_property
-    def _profile(self) -> Profile:
-        return self._profile_of(len(self.references))
-
-    @cached_property
-    def _enrolment_profile(self) -> Profile:
-        adapted = len(self.references) > self.enrolled
-        return self._profile_of(self.enrolled) if adapted else self._profile
-
-    def _profile_of(self, count: int) -> Profile:
-        return Profile.of(self.sensor, self.references[:count], self.basis, self.own_bits[:count])
-
-    def _finger_guide(self) -> FloatArray:
-        guide = self._profile.guide
-        positions = guide[:, : 2 * self.fingers].reshape(-1, self.fingers, 2)
-        return finger_guide(positions.astype(float), guide[:, len(self.basis)])
+    def _match_of(self, trace: Trace | Movement, match: Match | None) -> Match:
+        """`match`, if it is this template's verdict on this trace, and otherwise a new one."""
+        if match is None:
+            return self.verify(trace)
+        if not isinstance(match, Match):
+            raise InfocapError("invalid_option", "match must be what `verify` returned.")
+        known = match._workings
+        if known is None or (known.trace is trace and known.comparison.profile is self.profile):
+            return match
+        return self.verify(trace, match.level, known.model)

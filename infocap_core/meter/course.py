@@ -91,7 +91,7 @@ def relative_length(headings: Float32Array) -> float:
 @kernel
 def warped(onto: Float32Array, other: Float32Array, slack: float) -> Float32Array:
     """`other` on the points of `onto`, each shifted by at most `slack` of the length."""
-    path, _ = dtw(onto, other, band(len(onto), len(other), slack), _STEP_PENALTY, True)
+    path, _ = dtw(onto, other, band(len(onto), len(other), slack), _STEP_PENALTY)
     return warp(other, path)
 
 

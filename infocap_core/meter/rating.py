@@ -12,6 +12,8 @@ from infocap_core.meter.cost import Cost, drawing_cost
 from infocap_core.meter.course import POINTS, course, flat_paths, is_jitter
 from infocap_core.meter.patterns import repeat_mismatch
 from infocap_core.meter.published import published_bps
+from infocap_core.replay.copies import copies_among
+from infocap_core.replay.fingerprints import fingerprint
 from infocap_core.signal.movement import Movement, movements
 from infocap_core.trace import Trace, sample_list
 
@@ -44,8 +46,11 @@ class Strength:
 
 
 def strength(traces: Iterable[Trace]) -> Strength:
-    """Rate a gesture from 0 to 4, from 1 to 10 samples of it."""
+    """Rate a gesture from 0 to 4, from 1 to 10 samples of it. Copies of a sample count as one."""
     samples = movements(sample_list(traces, fewest=1))
+    if len(samples) > 1:
+        copies = copies_among([fingerprint(sample) for sample in samples])
+        samples = [sample for index, sample in enumerate(samples) if index not in copies]
     return with_throughput(rate(samples), samples)
 
 

@@ -32,13 +32,14 @@ def smooth(frames: FloatArray, sigma_frames: float) -> FloatArray:
 def derivative(frames: FloatArray) -> FloatArray:
     """Change per frame: central differences, and one-sided ones at the ends."""
     count, width = frames.shape
-    change = np.empty((count, width))
-    for i in range(count):
-        before, after = max(i - 1, 0), min(i + 1, count - 1)
-        scale = 1 / (after - before)
-        for k in range(width):
-            change[i, k] = (frames[after, k] - frames[before, k]) * scale
-    return change
+    change, flat = np.empty(count * width), frames.ravel()
+    later, middle = flat[2 * width :], change[width:]
+    for n in range(len(later)):
+        middle[n] = (later[n] - flat[n]) / 2
+    for k in range(width):
+        change[k] = frames[1, k] - frames[0, k]
+        change[k - width] = frames[-1, k] - frames[-2, k]
+    return change.reshape(count, width)
 
 
 def butterworth(

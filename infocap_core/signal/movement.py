@@ -1,20 +1,23 @@
 """A trace as an even, smooth movement, whatever device recorded it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from statistics import median_low
 
 import numpy as np
-from numpy.typing import NDArray
 
 from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
 from infocap_core.kernel import kernel
+from infocap_core.signal.clock import steadied
 from infocap_core.signal.filters import smooth
 from infocap_core.signal.hand import choose_points, hand_stroke
 from infocap_core.signal.rests import without_long_rests
+from infocap_core.signal.strays import Strays
 from infocap_core.signal.strokes import Strokes, resample
 from infocap_core.signal.touch import touch_strokes
-from infocap_core.trace import AXES, Sensor, Trace
+from infocap_core.trace import AXES, Sensor, Surface, Trace
 
 # An arm in the air moves more slowly than a finger on glass, and is tracked with more noise.
 FRAME_MS: dict[Sensor, float] = {"touch": 10.0, "leap": 20.0}
@@ -36,6 +39,7 @@ class Movement:
     positions: FloatArray = field(repr=False)
     contact: FloatArray = field(repr=False)
     frame_ms: float
+    surface: Surface | None
 
     @property
     def duration_ms(self) -> float:
@@ -58,18 +62,29 @@ class Movement:
         return np.ascontiguousarray(self.positions[:, 0])
 
 
-def finger_guide(positions: FloatArray, contact: NDArray[np.floating]) -> FloatArray:
-    """The frames in which the fingers are down: a chord has no lifts to be paired with."""
-    return positions.compress(contact >= contact.max() / 2, axis=0)
+def touch_movement(trace: Trace, guide: Movement | None = None, dots_dropped: int = 0) -> Movement:
+    """Without palms, and without that many of its doubtful dots.
+
+    With a `guide` of as many fingers, the fingers take its order.
+    """
+    strays = Strays.of(trace)
+    return _without(trace, [*strays.resting, *strays.palms, *strays.dots[:dots_dropped]], guide)
 
 
-def touch_movement(trace: Trace, guide: FloatArray | None = None) -> Movement:
-    """With a (frames, fingers, 2) `guide` of as many fingers, the fingers take its order."""
-    return _even("touch", (), touch_strokes(trace, guide))
+def touch_readings(trace: Trace, guide: Movement) -> list[Movement]:
+    """What the trace may mean, as its doubtful contacts do or do not belong to the gesture."""
+    resting, palms, dots = Strays.of(trace)
+    # Bounded, so that a trace full of dots buys neither much work nor many guesses.
+    counts = sorted({min(count, len(dots)) for count in (0, 1, 2, len(dots))})
+    readings = [_without(trace, [*resting, *palms, *dots[:count]], guide) for count in counts]
+    if palms:
+        with suppress(InfocapError):  # A real palm's clock may be anything.
+            readings.append(_without(trace, resting, guide))
+    return readings
 
 
 def hand_movement(trace: Trace, names: tuple[str, ...], usual_ms: float = 0) -> Movement:
-    return _even("leap", names, hand_stroke(trace, names, usual_ms))
+    return _even(trace, names, hand_stroke(trace, names, usual_ms))
 
 
 def movements(traces: Sequence[Trace]) -> list[Movement]:
@@ -79,16 +94,18 @@ def movements(traces: Sequence[Trace]) -> list[Movement]:
         if trace.sensor != sensor:
             raise sensor_mismatch(trace.sensor, sensor).in_sample(index)
     names = choose_points(traces) if sensor == "leap" else ()
-    guides: dict[int, FloatArray] = {}
+    dropped = [] if names else _surplus_dots(traces)
+    guides: dict[int, Movement] = {}
     result = []
     for index, trace in enumerate(traces):
         try:
-            movement = hand_movement(trace, names) if names else touch_movement(trace)
+            if names:
+                movement = hand_movement(trace, names)
+            elif (movement := touch_movement(trace, None, dropped[index])).fingers > 1:
+                guide = guides.setdefault(movement.fingers, movement)
+                movement = touch_movement(trace, guide, dropped[index])
         except InfocapError as error:
             raise error.in_sample(index) from None
-        if movement.fingers > 1:
-            down = finger_guide(movement.positions, movement.contact)
-            movement = touch_movement(trace, guides.setdefault(movement.fingers, down))
         result.append(movement)
     return result
 
@@ -99,14 +116,29 @@ def sensor_mismatch(found: Sensor, expected: Sensor) -> InfocapError:
     )
 
 
-def _even(sensor: Sensor, names: tuple[str, ...], strokes: Strokes) -> Movement:
+def _surplus_dots(traces: Sequence[Trace]) -> list[int]:
+    """A dot belongs to the gesture if most samples have it, and is otherwise a stray tap."""
+    counts = [len(Strays.of(trace).dots) for trace in traces]
+    return [max(count - median_low(counts), 0) for count in counts]
+
+
+def _without(trace: Trace, ignored: list[int], guide: Movement | None) -> Movement:
+    contacts = steadied(trace, [n for n in range(len(trace.names)) if n not in ignored])
+    fingers_down = None
+    if guide and guide.fingers > 1:  # A chord has no lifts to be paired with.
+        fingers_down = guide.positions[guide.contact >= guide.contact.max() / 2]
+    return _even(trace, (), touch_strokes(contacts, fingers_down))
+
+
+def _even(trace: Trace, names: tuple[str, ...], strokes: Strokes) -> Movement:
+    sensor = trace.sensor
     columns, contact, frame_ms, reach = _frames(
         *strokes, FRAME_MS[sensor], _SMOOTHING_MS[sensor], sensor == "touch"
     )
     if reach < _LEAST_MOVEMENT:
         raise InfocapError("no_movement", "The trace does not move: draw a gesture.")
     positions = columns.reshape(len(columns), -1, len(AXES[sensor]))
-    return Movement(sensor, names, positions, contact, frame_ms)
+    return Movement(sensor, names, positions, contact, frame_ms, trace.surface)
 
 
 @kernel

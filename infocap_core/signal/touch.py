@@ -4,34 +4,28 @@ Contacts that overlap in time form a chord. Fingers have no names, so those of e
 paired with a guide's by where they lie within the hand and how that changes.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from infocap_core import limits
 from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
 from infocap_core.kernel import kernel
-from infocap_core.signal.clock import steadied
 from infocap_core.signal.strokes import Stroke, Strokes, resample
-from infocap_core.trace import Trace, Track
 
 Chord = list[list[Stroke]]  # fingers, each with its contacts in order
 
 # A quick writer lands the next stroke just before lifting the last: that is still one finger.
 _ROLL_OVER_MS = 80.0
 _ROLL_OVER_SHARE = 0.5
-# A contact that wanders less than this share of a simultaneous one is a resting palm.
-_STILL_SHARE = 0.12
 _CHORD_FRAME_MS = 5.0
 _PAIRING_SAMPLES = 16
 
 
-def touch_strokes(trace: Trace, guide: FloatArray | None) -> Strokes:
+def touch_strokes(contacts: Strokes, guide: FloatArray | None) -> Strokes:
     """One stroke a chord. With as many fingers as a (frames, fingers, 2) `guide`, in its order."""
-    if _in_turn(trace.table[0], trace.edges):
-        return steadied(trace, range(len(trace.names)))
-    chords = _find_chords(trace)
+    if _in_turn(contacts.table[0], contacts.edges):
+        return contacts
+    chords = _find_chords(contacts)
     if (fingers := max(map(len, chords))) > limits.MAX_FINGERS:
         raise InfocapError(
             "trace_too_large",
@@ -54,14 +48,14 @@ def _in_turn(t_ms: FloatArray, edges: IntArray) -> bool:
     return True
 
 
-def _find_chords(trace: Trace) -> list[Chord]:
-    """The trace's moving contacts, grouped in order of time."""
-    contacts = sorted(
-        steadied(trace, _not_resting(trace.tracks)).split(),
+def _find_chords(contacts: Strokes) -> list[Chord]:
+    """The contacts, grouped in order of time."""
+    in_order = sorted(
+        contacts.split(),
         key=lambda contact: (contact.t_ms[0], contact.columns[0, 0], contact.columns[1, 0]),
     )
     chords: list[Chord] = []
-    for contact in contacts:
+    for contact in in_order:
         if chords and any(_together(finger[-1], contact) for finger in chords[-1]):
             _join(chords[-1], contact)
         else:
@@ -91,15 +85,6 @@ def _together(a: Stroke, b: Stroke) -> bool:
         return bool(a.t_ms[0] < b.t_ms[-1] and b.t_ms[0] < a.t_ms[-1])
     shorter_ms = min(a.t_ms[-1] - a.t_ms[0], b.t_ms[-1] - b.t_ms[0])
     return bool(overlap_ms > min(_ROLL_OVER_MS, _ROLL_OVER_SHARE * shorter_ms))
-
-
-def _not_resting(tracks: Sequence[Track]) -> Sequence[int]:
-    """The tracks to keep. Judged before their clocks are, since a palm's may be anything."""
-    starts, ends = np.array([(track.t[0], track.t.max()) for track in tracks]).T
-    extents = np.array([np.hypot(*np.ptp(track.coordinates, axis=1)) for track in tracks])
-    meets = (starts[:, np.newaxis] <= ends) & (starts <= ends[:, np.newaxis])
-    dwarfed = extents[:, np.newaxis] < _STILL_SHARE * extents
-    return [index for index, resting in enumerate((meets & dwarfed).any(axis=1)) if not resting]
 
 
 def _join(chord: Chord, contact: Stroke) -> None:

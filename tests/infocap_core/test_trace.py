@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from infocap_core import InfocapError, Trace, enrol, fingerprint, is_copy, limits, strength
+from infocap_core.formats import trace_from_document
 from infocap_core.synthesis import Writer
 from tests.support.gestures import refusal
 
@@ -126,6 +127,38 @@ def test_any_valid_trace_gets_finite_figures_or_a_named_refusal(trace, other):
     except InfocapError:
         return
     match = template.verify(movement)
-    assert np.isfinite([rating.bits, rating.throughput_bps, match.score]).all()
+    assert np.isfinite([rating.bits, rating.throughput_bps or 0, match.score]).all()
     assert np.isfinite(match.throughput_bps)
     assert is_copy(fingerprint(movement), [fingerprint(movement)] * 2)
+
+
+TAP = {"sensor": "touch", "tracks": [{"t": [0.0], "x": [1.0], "y": [2.0]}]}
+
+
+def test_a_surface_is_kept_also_in_an_envelope_and_from_numpy():
+    named = TAP | {"surface": {"width": 360, "height": 240}}
+    assert Trace.from_dict(named).to_dict() == named
+    assert Trace.from_dict(named) != Trace.from_dict(TAP)
+    from_numpy = TAP | {"surface": {"width": np.float32(360), "height": np.int64(240)}}
+    strokes = [[{"x": 1, "y": 2, "time": 0}]]
+    envelope = {"format": "signature_pad", "data": strokes, "surface": named["surface"]}
+    assert Trace.from_dict(from_numpy) == trace_from_document(envelope) == Trace.from_dict(named)
+
+
+@pytest.mark.parametrize(
+    "surface",
+    [
+        *({"width": width, "height": 1} for width in (0, -1, 1e8, np.nan, np.inf, "wide", None)),
+        {"width": 1},
+        {"width": 1, "height": 1, "depth": 1},
+        [360, 240],
+    ],
+)
+def test_a_bad_surface_is_named(surface):
+    with pytest.raises(InfocapError, match="surface"):
+        Trace.from_dict(TAP | {"surface": surface})
+
+
+def test_the_air_has_no_surface():
+    with pytest.raises(InfocapError, match="surface does not belong in a leap trace"):
+        Trace.from_dict(Writer(1, "leap").draw() | {"surface": {"width": 1, "height": 1}})

@@ -3,8 +3,8 @@ import pytest
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
-from infocap_core.alignment.ctw import Search, ctw
-from infocap_core.alignment.spatial import LimitedRotation
+from infocap_core.alignment.dtw import band, dtw
+from infocap_core.alignment.rotation import limited_rotation
 from infocap_core.information.paths import find_path
 
 
@@ -32,18 +32,21 @@ def test_ctw_recovers_a_known_warp_under_a_linear_transform_where_dtw_fails(seed
 
 
 def limited(a, b):
-    rotation = LimitedRotation(a.shape[1], 1, np.radians(15))
-    search = Search(rounds=3, band_share=0.3, coarseness=2, radius=3, penalty=0.1, squared=False)
-    return ctw(a.astype(np.float32), b.astype(np.float32), rotation, search), rotation.matrix
+    """The path and the rotation, after a few rounds of each."""
+    a, b, matrix = a.astype(np.float32), b.astype(np.float32), np.eye(a.shape[1])
+    for _ in range(3):
+        path, _ = dtw(a, (b @ matrix.T).astype(np.float32), band(len(a), len(b), 0.3), 0.01)
+        matrix = limited_rotation(a, b, path, np.radians(15), ridge=0.0)
+    return path, matrix
 
 
 @pytest.mark.parametrize("axis", "xyz")
 def test_the_limited_step_undoes_a_small_tilt(axis):
     a, b, truth = warped_pair(0, 200, 3)
     tilt = Rotation.from_euler(axis, 10, degrees=True).as_matrix()
-    alignment, matrix = limited(a, b @ tilt.T)
+    path, matrix = limited(a, b @ tilt.T)
     assert np.abs(matrix @ tilt - np.eye(3)).max() < 0.03
-    assert error_share(alignment.path, truth) < 0.01
+    assert error_share(path, truth) < 0.01
 
 
 @pytest.mark.parametrize("transform", [[[-1, 0], [0, 1]], [[0, 1], [-1, 0]], [[-1, 0], [0, -1]]])

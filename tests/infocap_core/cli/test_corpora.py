@@ -71,12 +71,10 @@ def test_an_operators_model_judges_the_same_templates(infocap):
     assert owner["model"] == DecisionModel.load("own.onnx").name != DecisionModel.shipped().name
 
 
-def test_with_no_forgeries_the_shipped_judge_of_forgers_stays(infocap):
+def test_with_no_forgeries_the_shipped_judge_stays(infocap):
     write_corpus("own.jsonl", PEOPLE, forgeries=0)
     assert "forger" in infocap("calibrate own.jsonl").stdout
-    own, shipped = DecisionModel.load("model.onnx").judges, DecisionModel.shipped().judges
-    assert own["forger"] == shipped["forger"]
-    assert own["stranger"] != shipped["stranger"]
+    assert DecisionModel.load("model.onnx").judge == DecisionModel.shipped().judge
 
 
 def test_too_few_subjects_fit_no_model(infocap):
@@ -90,6 +88,5 @@ def test_calibrate_rebuilds_the_shipped_model(infocap):
     assert infocap("calibrate", *sorted((SHARED / "gestures").iterdir())).exit_code == 0
     rebuilt, shipped = DecisionModel.load("model.onnx"), DecisionModel.shipped()
     assert rebuilt.thresholds == shipped.thresholds
-    for name, judge in shipped.judges.items():
-        assert rebuilt.judges[name]["weights"] == pytest.approx(judge["weights"], abs=0.05)
-        assert rebuilt.judges[name]["intercept"] == pytest.approx(judge["intercept"], abs=0.1)
+    assert rebuilt.judge["weights"] == pytest.approx(shipped.judge["weights"], abs=0.05)
+    assert rebuilt.judge["intercept"] == pytest.approx(shipped.judge["intercept"], abs=0.1)

@@ -1,7 +1,9 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
-from infocap_core import checked_enrolment, enrol, limits, strength
+from infocap_core import InfocapError, Trace, checked_enrolment, enrol, limits, strength
 from infocap_core.synthesis import Writer
 from tests.support import gestures
 from tests.support.gestures import refusal, samples, traces
@@ -27,7 +29,7 @@ def test_the_odd_sample_is_named_and_redrawing_it_is_enough(odd, count, index):
     assert (error.code, error.details) == ("inconsistent_samples", {"sample_index": index})
     assert enrol(drawn, check=False).sensor == "touch"
     drawn[index] = redrawn
-    assert enrol(drawn).enrolled == count
+    assert enrol(drawn).profile.enrolled == count
 
 
 @pytest.mark.parametrize("count", [3, 5])
@@ -38,6 +40,46 @@ def test_a_sample_cut_short_is_named_and_not_those_that_look_long_beside_it(seed
     stub = {axis: values[: len(values) // 4] for axis, values in stroke.items()}
     drawn = samples(writer, count - 1) + traces([{"sensor": "touch", "tracks": [stub]}])
     assert refusal(checked_enrolment, drawn, 0).details == {"sample_index": count - 1}
+
+
+@pytest.mark.parametrize("writer", [WRITER, Writer(5, fingers=2), Writer(4, "leap")])
+@pytest.mark.parametrize(("short", "share"), [([1, 3], 0.5), ([0, 2, 4], 0.5), ([2], 0.65)])
+def test_samples_that_stop_early_are_named_in_turn_although_they_agree(writer, short, share):
+    drawn = samples(writer)
+    for index in short:
+        drawn[index] = traces([gestures.stopped(writer.draw(index), share)])[0]
+    named = []
+    for _ in short:
+        error = refusal(enrol, drawn)
+        assert error.code == "inconsistent_samples"
+        named.append(error.details["sample_index"])
+        drawn[named[-1]] = samples(writer)[named[-1]]
+    assert sorted(named) == short
+    assert enrol(drawn).profile.enrolled == 5
+
+
+def test_a_sample_that_is_only_smaller_and_quicker_is_not_cut_short():
+    small = gestures.retimed(gestures.scaled(WRITER.draw(9), 0.7), lambda t: 0.8 * t)
+    assert enrol(samples(WRITER, 4) + traces([small])).profile.enrolled == 5
+
+
+@gestures.needs_shared
+@pytest.mark.parametrize(
+    ("short", "share", "least", "most"),
+    [([], 1, 0.93, 1), ([1, 3], 0.5, 0, 0.03), ([2], 0.65, 0, 0.15)],
+)
+def test_real_sets_enrol_unless_a_sample_stops_early(short, share, least, most):
+    admitted = []
+    for corpus in ("svc2004_task2", "biotouch", "airsig"):
+        for drawn in gestures.real_accounts(corpus):
+            chosen = [
+                Trace.from_dict(gestures.stopped(trace.to_dict(), share)) if n in short else trace
+                for n, trace in enumerate(drawn[:5])
+            ]
+            admitted.append(False)
+            with suppress(InfocapError):
+                admitted[-1] = bool(enrol(chosen))
+    assert least <= np.mean(admitted) <= most
 
 
 def test_one_sample_sent_again_is_refused_even_when_moved():

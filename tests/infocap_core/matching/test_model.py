@@ -7,27 +7,23 @@ import pytest
 
 from infocap_core import DecisionModel
 from infocap_core.evaluation.graph import Judge, to_onnx
-from infocap_core.matching.profile import Evidence
+from infocap_core.matching.evidence import Evidence
 from infocap_core.synthesis import Writer
 from tests.support.gestures import refusal, template_of, traces
 
 SHIPPED = DecisionModel.shipped()
-JUDGES = {name: Judge(**judge) for name, judge in SHIPPED.judges.items()}
+JUDGE = Judge(**SHIPPED.judge)
 
 
 def test_the_graph_computes_its_formula():
     evidence = np.random.default_rng(0).normal(0, 3, size=(50, len(Evidence._fields)))
-    forger, stranger = (
-        evidence @ [judge.weights.get(name, 0) for name in Evidence._fields] + judge.intercept
-        for judge in (JUDGES["forger"], JUDGES["stranger"])
-    )
-    scores = list(map(SHIPPED.score, evidence))
-    assert scores == pytest.approx(forger - np.logaddexp(0, -stranger), abs=1e-3)
+    expected = evidence @ [JUDGE.weights[name] for name in Evidence._fields] + JUDGE.intercept
+    assert list(map(SHIPPED.score, evidence)) == pytest.approx(expected, abs=1e-3)
 
 
 def test_another_model_judges_the_same_template(tmp_path):
     path = tmp_path / "model.onnx"
-    path.write_bytes(to_onnx(JUDGES, SHIPPED.thresholds | {"standard": 50}))
+    path.write_bytes(to_onnx(JUDGE, SHIPPED.thresholds | {"standard": 50}))
     model, (attempt,) = DecisionModel.load(path), traces([Writer(1).draw(7)])
     match = template_of(Writer(1)).verify(attempt, model=model)
     assert (match.accepted, match.threshold, match.model) == (False, 50, model.name)
@@ -36,7 +32,7 @@ def test_another_model_judges_the_same_template(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [None, b"", b"not a model", to_onnx(JUDGES, SHIPPED.thresholds | {"strict": np.nan})]
+    "content", [None, b"", b"not a model", to_onnx(JUDGE, SHIPPED.thresholds | {"strict": np.nan})]
 )
 def test_a_bad_model_file_is_named(tmp_path, content):
     path = tmp_path / "model.onnx"
@@ -48,7 +44,7 @@ def test_a_bad_model_file_is_named(tmp_path, content):
 
 
 def test_a_score_that_is_not_finite_fails_closed():
-    broken = DecisionModel(to_onnx(JUDGES | {"forger": Judge({}, np.inf)}, SHIPPED.thresholds))
+    broken = DecisionModel(to_onnx(Judge(JUDGE.weights, np.inf), SHIPPED.thresholds))
     (attempt,) = traces([Writer(2).draw()])
     assert refusal(template_of(Writer(1)).verify, attempt, model=broken).code == "invalid_model"
 

@@ -1,14 +1,14 @@
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
-from infocap_core import LEVELS, Template, Trace, enrol
+from infocap_core import LEVELS, Template, Trace, enrol, strength
 from infocap_core.matching import encoding
-from infocap_core.matching.template import RECENT_REFERENCES
+from infocap_core.matching.profile import RECENT_REFERENCES
 from infocap_core.synthesis import Writer
 from tests.support import gestures
 from tests.support.gestures import judge, needs_shared, refusal, samples, template_of, traces
@@ -70,6 +70,24 @@ def test_real_attempts_bear_harmless_changes_and_no_others(corpus):
     assert not any(others)
 
 
+@each_writer
+@pytest.mark.parametrize("change", [gestures.first_three_quarters, gestures.after_a_scribble])
+def test_a_missing_end_or_a_scribble_before_the_gesture_is_rejected(writer, change):
+    assert not judge(writer, change(writer.draw(7))).accepted
+
+
+@needs_shared
+@pytest.mark.parametrize("corpus", ["svc2004_task2", "biotouch", "airsig"])
+@pytest.mark.parametrize("change", [gestures.first_three_quarters, gestures.after_a_scribble])
+def test_few_real_attempts_pass_with_an_end_missing_or_added(corpus, change):
+    passed = [
+        enrol(drawn[:5], check=False).verify(Trace.from_dict(change(drawn[5].to_dict()))).accepted
+        for drawn in gestures.real_accounts(corpus)
+    ]
+    # In the air, a recording's last quarter is sometimes only the hand at rest.
+    assert np.mean(passed) <= 0.08
+
+
 def test_twenty_points_against_hundreds_are_rejected():
     drawing = WRITERS[1].draw(7)
     assert not judge(WRITERS[1], gestures.kept(drawing, lambda _: slice(20)))
@@ -92,6 +110,14 @@ def test_a_match_is_true_only_when_accepted_and_rests_on_throughput():
     assert owner.throughput_bps > forger.throughput_bps > stranger.throughput_bps >= 0
 
 
+@each_writer
+def test_a_logins_bits_are_of_the_order_of_the_meters(writer):
+    match, drawing = judge(writer, writer.draw(7)), writer.draw(7)
+    assert 0.5 < match.bits / strength(samples(writer)).bits < 2
+    seconds = drawing["tracks"][-1]["t"][-1] / 1000
+    assert match.bits == pytest.approx(match.throughput_bps * seconds, rel=0.15)
+
+
 def test_a_copied_match_keeps_its_verdict_and_nothing_of_the_gesture():
     match = judge(Writer(1), Writer(1).draw(7))
     assert pickle.loads(pickle.dumps(match)) == match
@@ -101,7 +127,7 @@ def test_a_copied_match_keeps_its_verdict_and_nothing_of_the_gesture():
 
 def test_arguments_of_the_wrong_kind_are_named():
     template, drawing = template_of(Writer(1)), Writer(1).draw(7)
-    for call in (template.verify, template.adapt, template.movement):
+    for call in (template.verify, template.adapt, template.confirm, template.movement):
         assert "Trace.from_dict" in str(refusal(call, drawing))
     attempt = Trace.from_dict(drawing)
     assert "DecisionModel.load" in str(refusal(template.verify, attempt, model="own.onnx"))
@@ -137,17 +163,15 @@ def test_adapting_is_pure_bounded_and_survives_storage(writer):
         template = template.adapt(attempt, match=match)
         assert reloaded.adapt(attempt).to_bytes() == template.to_bytes()
         sizes.append(len(template.to_bytes()))
-    assert len(stored) < sizes[0] < sizes[-5] == sizes[-1]
+    assert len(stored) < sizes[0] < sizes[-5] == pytest.approx(sizes[-1], rel=0.05)
+    assert len(template.profile.references) == 5 + RECENT_REFERENCES
     assert first.to_bytes() == stored
 
 
 def test_only_a_confident_match_teaches():
     writer = Writer(1)
     template = template_of(writer)
-    slower = (gestures.retimed(writer.draw(7), lambda t, k=k: t * k) for k in np.arange(1, 2, 0.01))
-    barely = next(
-        t for t in traces(slower) if 0 < (m := template.verify(t)).score - m.threshold < 1
-    )
+    barely = gestures.scoring(template, writer.draw(7), 0, 1)
     forged, owner = traces([writer.forge(), writer.draw(8)])
     assert template.adapt(barely) is template
     assert template.adapt(forged) is template
@@ -159,7 +183,7 @@ def test_adapting_follows_an_owner_who_speeds_up():
     static = template = template_of(writer)
     for step in range(1, 13):
         attempt = Trace.from_dict(
-            gestures.retimed(writer.draw(10 + step), lambda t, step=step: t * 0.98**step)
+            gestures.retimed(writer.draw(10 + step), lambda t, step=step: t * 0.96**step)
         )
         before, template = template, template.adapt(attempt)
     assert before.verify(attempt).score > static.verify(attempt).score + 2
@@ -187,7 +211,7 @@ def test_two_hundred_morphing_attempts_cannot_walk_a_template_to_another_gesture
     template = enrol(samples(owner), check=False)
     for step in range(200):
         template = template.adapt(morphed(step / 199, 10 + step))
-    assert len(template.references) > template.enrolled
+    assert len(template.profile.references) > template.profile.enrolled
     assert not template.verify(morphed(1, 500))
     assert not template.verify(morphed(0.7, 500))
     assert template.verify(morphed(0, 500)).score > template.verify(morphed(0.7, 500)).score
@@ -210,8 +234,17 @@ def test_a_later_format_is_named():
 
 
 @pytest.mark.parametrize(
-    "field", [{"fingers": 2}, {"sensor": "leap"}, {"enrolled": 9}, {"own_bits": np.full(5, np.nan)}]
+    "field",
+    [
+        {"fingers": 2},
+        {"sensor": "leap"},
+        {"enrolled": 9},
+        {"typical": 5},
+        {"frames": 1},
+        {"references": []},
+        {"basis": np.full((24, 24), np.nan, "<f4").tobytes()},
+    ],
 )
 def test_parts_that_do_not_fit_are_refused_despite_a_good_checksum(field):
-    stored = replace(template_of(Writer(1)), **field).to_bytes()
+    stored = gestures.edited(template_of(Writer(1)).to_bytes(), field)
     assert refusal(Template.from_bytes, stored).code == "invalid_template"

@@ -140,10 +140,11 @@ def test_the_jitter_of_a_still_finger_is_no_gesture(sensor, axes, rate_hz, durat
     assert (rating.score, rating.findings) == (0, ("too_short",))
 
 
-def test_copies_give_finite_bits():
-    copies = strength(samples(Writer(1), 1) * 5)
-    assert copies.bits < 1.5 * strength(samples(Writer(1))).bits
-    assert copies.throughput_bps == 0
+def test_copies_of_a_sample_are_rated_as_one():
+    first, second = samples(Writer(1), 2)
+    (moved,) = traces([gestures.scaled(first.to_dict(), 1.1)])
+    assert strength([first] * 5) == strength([first, moved]) == strength([first])
+    assert strength([first, first, second, second, moved]) == strength([first, second])
 
 
 @pytest.mark.parametrize("count", [0, 11])

@@ -74,7 +74,7 @@ def test_a_long_loss_is_a_named_refusal():
 def test_enrolment_names_the_sample_with_the_loss_and_evaluation_leaves_it_out():
     drawn = traces([WRITER.draw(0), LOST, WRITER.draw(1), WRITER.draw(2)])
     assert refusal(enrol, drawn).details == {"sample_index": 1}
-    assert enrol(drawn, check=False).enrolled == 3
+    assert enrol(drawn, check=False).profile.enrolled == 3
 
 
 def test_the_rest_of_the_hand_counts_beside_the_fingertip():
@@ -100,7 +100,7 @@ def test_a_point_that_was_never_tracked_is_left_out_of_the_template():
         return drawing | {"tracks": [*drawing["tracks"], thumb | {"name": "thumb"}]}
 
     template = enrol(traces(with_lost_thumb(WRITER.draw(n)) for n in range(5)))
-    assert template.names == ("index", "palm", "wrist")
+    assert template.profile.guide.names == ("index", "palm", "wrist")
     assert template.verify(*traces([CLEAN]))
 
 

@@ -3,10 +3,21 @@
 import numpy as np
 import pytest
 
-from infocap_core import Trace, enrol
+from infocap_core import Trace, enrol, read_trace
 from infocap_core.signal.movement import touch_movement
 from infocap_core.synthesis import Writer
-from tests.support.gestures import changed, judge, kept, refusal, retimed, template_of, traces
+from tests.support.gestures import (
+    SHARED,
+    changed,
+    judge,
+    kept,
+    needs_shared,
+    paused,
+    refusal,
+    retimed,
+    template_of,
+    traces,
+)
 
 ONE, TWO = Writer(1), Writer(5, fingers=2)
 CLEAN = ONE.draw(7)
@@ -40,6 +51,7 @@ def test_a_faulty_clock_or_another_rate_scores_about_the_same(fault):
 
 
 PALM = {"t": [-200, 900, 1700, 3300], "x": [700, 702, 701, 703], "y": [900, 901, 899, 900]}
+TAP = {"t": [3500, 3540], "x": [700, 700], "y": [50, 51]}
 IRRELEVANT = {
     "epoch times": retimed(CLEAN, lambda t: t + 1_798_000_000_000),
     "tracks in another order": CLEAN | {"tracks": CLEAN["tracks"][::-1]},
@@ -50,6 +62,16 @@ IRRELEVANT = {
     "a palm whose clock stands still": with_tracks(
         CLEAN, {"t": [500] * 30, "x": [700] * 30, "y": [900] * 30}
     ),
+    "a palm that lands and lifts first": with_tracks(CLEAN, PALM | {"t": [-600, -500, -400, -200]}),
+    "a sliding palm": with_tracks(CLEAN, PALM | {"x": [700, 760, 800, 890]}),
+    "a jittery palm": with_tracks(
+        CLEAN, {"t": np.arange(0, 3000, 8), "x": 700 + np.arange(375) % 3, "y": [900] * 375}
+    ),
+    "a tap afterwards": with_tracks(CLEAN, TAP),
+    "a tap on the writing afterwards": with_tracks(
+        CLEAN, TAP | {axis: CLEAN["tracks"][0][axis][50:52] for axis in "xy"}
+    ),
+    "a palm and a tap": with_tracks(CLEAN, TAP, PALM | {"t": [-600, -500, -400, -200]}),
     "a brief graze": with_tracks(CLEAN, {"t": [500], "x": [700], "y": [900]}),
     **{
         f"pressure {level}": changed(CLEAN, lambda c, p=level: {"pressure": c["t"] * 0 + p})
@@ -112,10 +134,48 @@ def test_a_finger_may_rest_for_seconds(track, point, reported):
     assert judge(ONE, CLEAN | {"tracks": tracks}).accepted
 
 
+def dotted(drawing, back=-5):
+    end = drawing["tracks"][-1]
+    dot = {"t": [end["t"][-1] + 90], "x": [end["x"][-1] - back], "y": [end["y"][-1] - 20]}
+    return with_tracks(drawing, dot)
+
+
 def test_a_dot_may_come_or_go():
-    end = CLEAN["tracks"][-1]
-    dot = {"t": [end["t"][-1] + 90], "x": [end["x"][-1] + 5], "y": [end["y"][-1] - 20]}
-    assert judge(ONE, with_tracks(CLEAN, dot)).accepted
+    assert judge(ONE, dotted(CLEAN)).accepted
+
+
+def test_an_enrolled_dot_counts_also_beside_a_palm_and_a_tap():
+    template = enrol(traces(dotted(ONE.draw(n), back=120) for n in range(5)))
+    whole = dotted(CLEAN, back=120)
+    sliding = PALM | {"t": [-200, 900, 1700, 4000], "x": [700, 760, 800, 890]}
+    with_dot, without, cluttered = (
+        template.verify(attempt).score
+        for attempt in traces(
+            [whole, CLEAN, with_tracks(whole, sliding, TAP | {"t": [4500, 4540]})]
+        )
+    )
+    assert with_dot > without + 1
+    assert cluttered == pytest.approx(with_dot)
+
+
+def test_a_palm_or_a_tap_in_some_samples_is_not_enrolled():
+    drawn = [ONE.draw(n) for n in range(5)]
+    drawn[0] = with_tracks(drawn[0], PALM | {"x": [700, 760, 800, 890]})
+    drawn[1], drawn[3] = with_tracks(drawn[1], TAP), with_tracks(drawn[3], TAP)
+    assert enrol(traces(drawn)).to_bytes() == template_of(ONE).to_bytes()
+
+
+def test_a_pause_between_every_stroke_is_still_the_gesture():
+    writer = Writer(1, strokes=4)
+    assert judge(writer, paused(writer.draw(7), 1800)).accepted
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["palm-lands-first", "palm-slides"])
+def test_the_reported_palms_are_ignored(name):
+    folder = SHARED / "faults" / "palm"
+    template = enrol(map(read_trace, sorted(folder.glob("sample-*"))))
+    assert template.verify(read_trace(folder / f"{name}.json")).accepted
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
-from infocap_core.matching.fingerprints import IN_SPACE, IN_TIME, POINTS, unpacked
+from infocap_core.replay.fingerprints import IN_SPACE, IN_TIME, POINTS, unpacked
 from infocap_core.signal.filters import derivative
 
 # How near a copy lies, as a share of the gesture's size. People repeat a plain line almost
@@ -34,6 +34,11 @@ _VELOCITY, _WEIGHT = 3, 6
 
 def is_copy(fingerprint: bytes, earlier: Sequence[bytes]) -> bool:
     return bool(min(departures(fingerprint, earlier).tolist(), default=1) < 1)
+
+
+def copies_among(fingerprints: Sequence[bytes]) -> list[int]:
+    """The places of those that copy an earlier one."""
+    return [n for n, each in enumerate(fingerprints) if is_copy(each, fingerprints[:n])]
 
 
 def departures(fingerprint: bytes, earlier: Sequence[bytes]) -> FloatArray:

@@ -1,0 +1,1 @@
+"""Telling a copy of a recording from a new drawing."""
