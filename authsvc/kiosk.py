@@ -1,12 +1,15 @@
 """The service in process, for a kiosk or another device with no server."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from authsvc.accounts import enrolment, login, users
+from authsvc.accounts import confirmation, enrolment, login, users
+from authsvc.accounts.confirmation import Confirmed
 from authsvc.accounts.enrolment import Enrolled
 from authsvc.accounts.login import Verdict
 from authsvc.accounts.names import DEFAULT_GESTURE
@@ -14,6 +17,7 @@ from authsvc.accounts.service import Caller, Clock, Service
 from authsvc.accounts.users import UserStatus
 from authsvc.admin import apps, upkeep
 from authsvc.admin.opening import Location, open_service
+from authsvc.chores import sweeping
 from infocap_core import Trace, warm_up
 
 _Path = str | PathLike[str]
@@ -25,6 +29,10 @@ class Kiosk:
     def __init__(self, service: Service, app: str) -> None:
         self._service = service
         self._app = app
+        self._running = ExitStack()
+        self._running.callback(service.database.close)
+        erase = partial(upkeep.erase_near_misses, service)
+        self._running.enter_context(sweeping(erase, upkeep.SWEEP_EVERY_S))
 
     def enrol(
         self,
@@ -42,6 +50,10 @@ class Kiosk:
         upkeep.trim_audit(self._service, caller.app, upkeep.DEFAULT_AUDIT_DAYS)
         return login.verify(caller, user, name, trace).verdict
 
+    def confirm(self, user: str, attempts: Collection[str]) -> Confirmed:
+        """Learn from rejected verdicts' `attempt`s, once the user has proved who they are."""
+        return confirmation.confirm(self._caller(), user, attempts)
+
     def status(self, user: str) -> UserStatus:
         return users.status(self._caller(), user)
 
@@ -55,7 +67,7 @@ class Kiosk:
         users.delete_user(self._caller(), user)
 
     def close(self) -> None:
-        self._service.database.close()
+        self._running.close()
 
     def __enter__(self) -> Self:
         return self

@@ -20,6 +20,7 @@ class AuditEvent(msgspec.Struct, frozen=True, omit_defaults=True):
     reason: str | None = None
     score: float | None = None
     throughput_bps: float | None = None
+    learned: int | None = None
     challenge: str | None = None
     key_id: str | None = None
     request_id: str | None = None

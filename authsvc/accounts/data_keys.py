@@ -5,10 +5,13 @@ or replaced gesture in an old backup.
 """
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from authsvc.store.gestures import Gesture, Part
 from authsvc.vault.ring import KeyRing
 from authsvc.vault.sealing import seal, unseal
+
+_Sealable = Part | Literal["near_miss"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +29,12 @@ class DataKey:
         wrapped = ring.wrap(master_key_id, self.key, _place(self.gesture, "key"))
         return replace(self.gesture, master_key_id=master_key_id, wrapped_key=wrapped)
 
-    def seal(self, part: Part, plaintext: bytes) -> bytes:
+    def seal(self, part: _Sealable, plaintext: bytes) -> bytes:
         return seal(self.key, plaintext, _place(self.gesture, part))
 
-    def unseal(self, part: Part, sealed: bytes) -> bytes:
+    def unseal(self, part: _Sealable, sealed: bytes) -> bytes:
         return unseal(self.key, sealed, _place(self.gesture, part))
 
 
-def _place(gesture: Gesture, part: Part) -> tuple[str, ...]:
+def _place(gesture: Gesture, part: _Sealable) -> tuple[str, ...]:
     return part, gesture.user.app_id, gesture.user.name, gesture.name, gesture.enrolment_id

@@ -10,7 +10,7 @@ from authsvc.accounts.challenges import DeviceCall
 from authsvc.accounts.data_keys import DataKey
 from authsvc.accounts.history import History
 from authsvc.accounts.service import Caller
-from authsvc.store import failures, gestures, revocations, users
+from authsvc.store import failures, gestures, near_misses, revocations, users
 from authsvc.store.database import Session
 from authsvc.store.gestures import Gesture
 from authsvc.vault import tokens
@@ -106,6 +106,7 @@ def _store(
         history = history.remembering(_earlier_fingerprints(session, caller, existing))
         revocations.journal(session, "enrolment", existing.enrolment_id)
         failures.clear(session, owner)
+        near_misses.clear(session, existing)
     elif len(gestures.of_user(session, owner)) >= MAX_GESTURES:
         raise InfocapError(
             "too_many_gestures", f"A user holds {MAX_GESTURES} gestures. Delete one."

@@ -4,18 +4,17 @@ Matching runs outside any transaction. Its verdict commits only if the user's re
 the one that it read; otherwise the attempt is decided again on what is there now.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
 import msgspec
 
-from authsvc.accounts import assertions, binding, lookup, throttle
+from authsvc.accounts import assertions, binding, confirmation, history, lookup, throttle
 from authsvc.accounts.challenges import DeviceCall
 from authsvc.accounts.data_keys import DataKey
 from authsvc.accounts.history import History
 from authsvc.accounts.service import Caller
-from authsvc.store import failures, gestures, users
+from authsvc.store import failures, gestures, near_misses, users
 from authsvc.store.database import Session
 from authsvc.vault import tokens
 from infocap_core import InfocapError, Level, Match, Movement, Template, Trace, fingerprint, is_copy
@@ -27,7 +26,10 @@ _MAX_DECISIONS = 20
 
 
 class Verdict(msgspec.Struct, frozen=True):
-    """Act on `accepted` alone: a replay is rejected with a score above the threshold."""
+    """Act on `accepted` alone: a replay is rejected with a score above the threshold.
+
+    Every rejection has an `attempt`, an id by which its owner can be confirmed later.
+    """
 
     accepted: bool
     reason: Reason | None
@@ -37,6 +39,7 @@ class Verdict(msgspec.Struct, frozen=True):
     model: str
     throughput_bps: float
     attempts_left: int
+    attempt: str | None = None
 
     def __bool__(self) -> bool:
         return self.accepted
@@ -62,6 +65,7 @@ class _Decision(msgspec.Struct, frozen=True):
     match: Match
     reason: Reason | None
     sealed_updates: dict[gestures.Part, bytes] = msgspec.field(default_factory=dict)
+    near_miss: bytes | None = None
 
 
 def verify(caller: Caller, user: str, name: str, trace: Trace) -> Outcome:
@@ -134,22 +138,18 @@ class _Login(msgspec.Struct, frozen=True):
         match = template.verify(
             movement, level=self.caller.app.level, model=self.caller.service.model
         )
-        if not match.accepted:
+        if not (match.accepted or match.near):
             return _Decision(match, "mismatch")
-        history, mark = History.unseal(key, admitted.held[self.name].history), fingerprint(movement)
-        if is_copy(mark, [*history.fingerprints(), *self._other_fingerprints(admitted)]):
-            return _Decision(match, "replay")
-        updates: dict[gestures.Part, bytes] = {"history": history.remembering([mark]).seal(key)}
+        own, mark = History.unseal(key, admitted.held[self.name].history), fingerprint(movement)
+        others = history.of_other_gestures(self.caller.service.ring, admitted.held, self.name)
+        if is_copy(mark, [*own.fingerprints(), *others]):
+            return _Decision(match, "replay" if match.accepted else "mismatch")
+        if not match.accepted:
+            return _Decision(match, "mismatch", near_miss=confirmation.seal(key, self.trace))
+        updates: dict[gestures.Part, bytes] = {"history": own.remembering([mark]).seal(key)}
         if (adapted := template.adapt(movement, match=match)) is not template:
             updates["template"] = key.seal("template", adapted.to_bytes())
         return _Decision(match, None, updates)
-
-    def _other_fingerprints(self, admitted: _Admitted) -> Iterator[bytes]:
-        """People enrol one shape under several names, so a copy may come from any of them."""
-        for name, other in admitted.held.items():
-            if name != self.name and other.gesture.sensor == admitted.template.sensor:
-                key = DataKey.unwrap(self.caller.service.ring, other.gesture)
-                yield from History.unseal(key, other.history).fingerprints()
 
     def _commit(self, admitted: _Admitted, decision: _Decision) -> Outcome | None:
         """Write the verdict and all that follows from it at once; None on a conflict."""
@@ -162,7 +162,10 @@ class _Login(msgspec.Struct, frozen=True):
             standing = throttle.settle(session, gesture, self.try_id, accepted, caller.now())
             for part, sealed in decision.sealed_updates.items():
                 gestures.save_part(session, gesture, part, sealed)
-            verdict = _verdict(decision, standing)
+            if decision.near_miss:
+                expires_at = caller.now() + confirmation.KEPT_S
+                near_misses.add(session, gesture, self.try_id, decision.near_miss, expires_at)
+            verdict = _verdict(decision, standing, self.try_id)
             self._record(session, admitted, verdict)
             if standing.locked:
                 caller.record(session, "locked", gesture.user)
@@ -191,7 +194,7 @@ class _Login(msgspec.Struct, frozen=True):
         )
 
 
-def _verdict(decision: _Decision, standing: throttle.Standing) -> Verdict:
+def _verdict(decision: _Decision, standing: throttle.Standing, try_id: str) -> Verdict:
     match = decision.match
     return Verdict(
         accepted=decision.reason is None,
@@ -202,4 +205,5 @@ def _verdict(decision: _Decision, standing: throttle.Standing) -> Verdict:
         model=match.model,
         throughput_bps=match.throughput_bps,
         attempts_left=standing.attempts_left,
+        attempt=None if decision.reason is None else try_id,
     )

@@ -1,13 +1,14 @@
-"""Dropping what has run out: challenges, and audit rows past their retention."""
+"""Dropping what has run out: near misses, challenges, and audit rows past their retention."""
 
 import time
 from collections.abc import Callable
 
 from authsvc.accounts.service import Service
-from authsvc.store import apps, audit, challenges
+from authsvc.store import apps, audit, challenges, near_misses
 from authsvc.store.database import Session
 
 DEFAULT_AUDIT_DAYS = 90
+SWEEP_EVERY_S = 60
 
 _LOCK = "upkeep"
 _DAY_S = 86_400
@@ -26,6 +27,13 @@ def sweep(service: Service, audit_days: int) -> None:
         every_app = apps.every(session)
     for app in every_app:
         trim_audit(service, app, audit_days)
+    erase_near_misses(service)
+
+
+def erase_near_misses(service: Service) -> None:
+    now = service.clock()
+    if _in_batches(service, lambda session: near_misses.drop_expired(session, now, _BATCH)):
+        service.database.scrub()
 
 
 def trim_audit(service: Service, app: apps.App, audit_days: int) -> None:
@@ -33,9 +41,11 @@ def trim_audit(service: Service, app: apps.App, audit_days: int) -> None:
     _in_batches(service, lambda session: audit.drop_old(session, app.id, cutoff, _BATCH))
 
 
-def _in_batches(service: Service, drop: Callable[[Session], int]) -> None:
+def _in_batches(service: Service, drop: Callable[[Session], int]) -> int:
+    total = 0
     while True:
         with service.database.write(_LOCK) as session:
-            if drop(session) < _BATCH:
-                return
+            total += (dropped := drop(session))
+        if dropped < _BATCH:
+            return total
         time.sleep(_PAUSE_S)

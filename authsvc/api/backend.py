@@ -1,6 +1,6 @@
 """The calls that an app's backend makes with its API key."""
 
-from authsvc.accounts import audit, binding, challenges, enrolment, login, users
+from authsvc.accounts import audit, binding, challenges, confirmation, enrolment, login, users
 from authsvc.accounts.service import Caller
 from authsvc.api import metrics, schemas
 from authsvc.api.bodies import read_samples, read_trace
@@ -32,6 +32,12 @@ def verify(caller: Caller, user: str, body: schemas.VerificationRequest) -> logi
     outcome = login.verify(caller, user, body.name, read_trace(body.trace))
     metrics.count_login(caller, outcome)
     return outcome.verdict
+
+
+@route("POST", _USER + "/confirmations", "backend")
+def confirm(caller: Caller, user: str, body: schemas.ConfirmationRequest) -> confirmation.Confirmed:
+    """Learn from rejected attempts, once the user has proved who they are in another way."""
+    return confirmation.confirm(caller, user, body.attempts)
 
 
 @route("POST", _USER + "/challenges", "backend", 201, 409)

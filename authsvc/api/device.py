@@ -32,4 +32,6 @@ def device_verify(
     outcome = login.verify_device(call, read_trace(body.trace))
     metrics.count_login(call.caller, outcome)
     verdict = outcome.verdict
-    return schemas.DeviceVerdict(verdict.accepted, verdict.attempts_left, outcome.assertion)
+    return schemas.DeviceVerdict(
+        verdict.accepted, verdict.attempts_left, outcome.assertion, verdict.attempt
+    )

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from authsvc.accounts.binding import DeviceKey
+from authsvc.accounts.confirmation import MAX_ATTEMPTS
 from authsvc.accounts.names import DEFAULT_GESTURE, Name
 from authsvc.accounts.users import GestureStatus
 from authsvc.store.challenges import Purpose
@@ -49,6 +50,10 @@ class VerificationRequest(Request, frozen=True):
     name: Name = DEFAULT_GESTURE
 
 
+class ConfirmationRequest(Request, frozen=True):
+    attempts: Annotated[list[str], Meta(max_length=MAX_ATTEMPTS)]
+
+
 class ChallengeRequest(Request, frozen=True):
     purpose: Purpose
     name: Name = DEFAULT_GESTURE
@@ -76,11 +81,15 @@ class AuditQuery(Request, frozen=True):
 
 
 class DeviceVerdict(msgspec.Struct, omit_defaults=True):
-    """Never a score or a reason, which would let a forger climb. `assertion` only if accepted."""
+    """Never a score or a reason, which would let a forger climb.
+
+    An acceptance has an `assertion`, and a rejection an `attempt`. Both are for the backend.
+    """
 
     accepted: bool
     attempts_left: int
     assertion: str | None = None
+    attempt: str | None = None
 
 
 class Gestures(msgspec.Struct):

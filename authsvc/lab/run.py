@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from authsvc import chores
 from authsvc.lab import disk
 from authsvc.lab.app import App
 from authsvc.lab.calls import Calls
@@ -15,7 +16,7 @@ from authsvc.lab.intake import Intake
 from authsvc.lab.limits import LONGEST_UPLOAD_S, Limits
 from authsvc.lab.queue import Queue
 from authsvc.lab.runner import Runner
-from authsvc.server import chores, hosting
+from authsvc.server import hosting
 
 _SWEEP_EVERY_S = 60
 

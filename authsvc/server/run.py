@@ -14,14 +14,14 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, start_http_server
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from authsvc import chores
 from authsvc.accounts.service import Clock, Service
 from authsvc.admin import upkeep
 from authsvc.admin.opening import Location, attach, open_service
-from authsvc.server import chores, hosting, site
+from authsvc.server import hosting, site
 from authsvc.web import demo
 from infocap_core import warm_up
 
-_SWEEP_EVERY_S = 60
 _ALLOCATIONS_PER_COLLECTION = 50_000
 
 _log = logging.getLogger("authsvc")
@@ -98,4 +98,4 @@ def _metrics(host: str, port: int) -> Iterator[None]:
 
 
 def _sweeping(service: Service, audit_days: int) -> AbstractContextManager[None]:
-    return chores.sweeping(partial(upkeep.sweep, service, audit_days), _SWEEP_EVERY_S)
+    return chores.sweeping(partial(upkeep.sweep, service, audit_days), upkeep.SWEEP_EVERY_S)

@@ -12,6 +12,7 @@ Event = Literal[
     "replaced",
     "accepted",
     "rejected",
+    "confirmed",
     "locked",
     "unlocked",
     "gesture_deleted",

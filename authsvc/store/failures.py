@@ -16,6 +16,12 @@ def times(session: Session, user: User, now: float) -> dict[str, float]:
     return dict(rows)
 
 
+def gestures_tried(session: Session, user: User) -> dict[str, str]:
+    """The gesture that each rejected try was at, by its id."""
+    sql = "SELECT id, gesture FROM failures WHERE user_id = :user AND pending_until IS NULL"
+    return dict(session.rows(sql, user=user.id))
+
+
 def save(
     session: Session, gesture: Gesture, try_id: str, now: float, pending_until: float | None
 ) -> None:
@@ -38,8 +44,8 @@ def withdraw(session: Session, user: User, try_id: str) -> None:
     )
 
 
-def clear_gesture(session: Session, gesture: Gesture, try_id: str, now: float) -> None:
-    """Drop this try and the gesture's past failures. Other tries in flight stay counted."""
+def clear_gesture(session: Session, gesture: Gesture, try_id: str | None, now: float) -> None:
+    """Drop this try, if any, and the gesture's past failures. Others in flight stay counted."""
     session.run(
         "DELETE FROM failures WHERE user_id = :user AND gesture = :name"
         " AND (id = :id OR pending_until IS NULL OR pending_until <= :now)",

@@ -11,7 +11,7 @@ Part = Literal["key", "template", "history"]
 # When SQLite rebalances a table it can leave a stale copy of a row's first page behind, which
 # `secure_delete` never finds. A page of padding keeps sealed bytes in overflow pages, which
 # do not move and are zeroed when freed.
-_PADDING = bytes(4096)
+PADDING = bytes(4096)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +119,6 @@ def save_part(session: Session, gesture: Gesture, part: Part, sealed: bytes) -> 
         user=gesture.user.id,
         name=gesture.name,
         part=part,
-        padding=_PADDING,
+        padding=PADDING,
         sealed=sealed,
     )

@@ -121,10 +121,25 @@ CREATE TABLE backups (
 )
 """
 
-# Append only. A migration's place in this list is its version.
-MIGRATIONS = [_INITIAL]
+_NEAR_MISSES = """
+CREATE TABLE near_misses (
+    user_id TEXT NOT NULL,
+    id TEXT NOT NULL,
+    gesture TEXT NOT NULL,
+    expires_at DOUBLE PRECISION NOT NULL,
+    padding BYTEA NOT NULL,
+    sealed BYTEA NOT NULL,
+    PRIMARY KEY (user_id, id),
+    FOREIGN KEY (user_id, gesture) REFERENCES gestures ON DELETE CASCADE
+);
+CREATE INDEX near_misses_by_expiry ON near_misses (expires_at)
+"""
 
-# Each table comes after those that it refers to.
+# Append only. A migration's place in this list is its version.
+MIGRATIONS = [_INITIAL, _NEAR_MISSES]
+
+# What a copy of the store holds, each table after those that it refers to. Near misses are left
+# out, or a backup would keep them long past their few minutes.
 TABLES = (
     "master_keys",
     "signing_keys",

@@ -15,7 +15,7 @@ from authsvc.api.public import ENDPOINTS
 from authsvc.cli import main
 from authsvc.store.audit import Event
 from tests.authsvc.support.deployment import AUTHSVC, ROOT
-from tests.authsvc.support.people import attempt, samples
+from tests.authsvc.support.people import attempt, near_miss, samples
 
 API, OPERATIONS = ((ROOT / "docs" / page).read_text() for page in ("api.md", "operations.md"))
 
@@ -49,6 +49,7 @@ def test_the_api_examples_run_and_their_backend_is_strict(server, app, tmp_path)
     numbers = itertools.count()
     page = {"URL": server.url, "API_KEY": app.key, "APP_NAME": app.name, "DATA_DIR": tmp_path}
     page |= {"samples": samples(), "draw": lambda: attempt(next(numbers))}
+    page["draw_otherwise"] = lambda: near_miss(next(numbers))
     exec(examples(API, "python"), page)
     page["backend"].close()
     with pytest.raises(PermissionError):

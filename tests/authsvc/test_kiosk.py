@@ -1,8 +1,10 @@
 import pytest
 
 import authsvc
+from authsvc.admin import upkeep
 from infocap_core import InfocapError, Trace
-from tests.authsvc.support.people import STRANGER, attempt, samples
+from tests.authsvc.support.deployment import wait_until
+from tests.authsvc.support.people import STRANGER, attempt, near_miss, samples
 
 SAMPLES = [Trace.from_dict(trace) for trace in samples()]
 OWNERS, STRANGERS = Trace.from_dict(attempt()), Trace.from_dict(STRANGER.draw())
@@ -25,6 +27,28 @@ def test_a_kiosk_keeps_gestures_history_and_failures_across_restarts(tmp_path):
         kiosk.delete_user("alice")
         with pytest.raises(InfocapError, match="no such user"):
             kiosk.status("alice")
+
+
+def test_a_kiosk_learns_from_a_confirmed_owner(tmp_path):
+    with authsvc.open(tmp_path) as kiosk:
+        kiosk.enrol("alice", SAMPLES)
+        rejected = kiosk.verify("alice", Trace.from_dict(near_miss(0)))
+        assert not rejected
+        with pytest.raises(InfocapError, match="list"):
+            kiosk.confirm("alice", rejected.attempt)
+        assert kiosk.confirm("alice", [rejected.attempt]).learned == 1
+        assert kiosk.status("alice").failures == 0
+
+
+def test_an_idle_kiosk_erases_a_near_miss_that_has_run_out(deploy, monkeypatch):
+    monkeypatch.setattr(upkeep, "SWEEP_EVERY_S", 0.05)
+    deployment = deploy("sqlite")
+    with authsvc.open(deployment.data, clock=deployment.clock) as kiosk:
+        kiosk.enrol("alice", SAMPLES)
+        kiosk.verify("alice", Trace.from_dict(near_miss(0)))
+        assert deployment.rows("SELECT id FROM near_misses")
+        deployment.clock.advance(601)
+        wait_until(lambda: not deployment.rows("SELECT id FROM near_misses"))
 
 
 def test_a_kiosk_and_a_server_share_an_app(deploy):

@@ -23,10 +23,10 @@ def test_a_device_enrols_and_logs_in_and_the_backend_checks_the_assertion(server
 
 def test_a_rejected_device_learns_nothing_of_how_close_it_came(app):
     app.enrol("alice")
-    stranger = app.challenge("alice").verify(STRANGER.draw())
-    replay = app.challenge("alice").verify(samples()[0])
-    assert stranger.json == {"accepted": False, "attempts_left": 4}
-    assert replay.json == {"accepted": False, "attempts_left": 3}
+    for left, trace in ((4, STRANGER.draw()), (3, samples()[0])):
+        device = app.challenge("alice")
+        expected = {"accepted": False, "attempts_left": left, "attempt": device.challenge_id}
+        assert device.verify(trace).json == expected
 
 
 @pytest.mark.parametrize(("trace", "failures"), [(attempt(), 0), (STRANGER.draw(), 1)])

@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from authsvc.admin import upkeep
 from tests.authsvc.support.deployment import Deployment
-from tests.authsvc.support.people import OTHER, attempt, samples
+from tests.authsvc.support.people import OTHER, attempt, near_miss, samples
 
 
 def test_each_app_sees_only_its_own_users(shared, server, app):
@@ -91,6 +92,22 @@ def test_on_sqlite_the_files_are_private_and_hold_nothing_of_a_deleted_gesture(o
     assert modes == dict.fromkeys(
         ["authsvc.db", "authsvc.db-wal", "authsvc.db-shm", "master.keys"], 0o600
     )
+
+
+@pytest.mark.parametrize("end", ["expiry", "deletion"])
+def test_on_sqlite_the_files_hold_nothing_of_a_near_miss_that_is_over(on_sqlite, end):
+    deployment, app = on_sqlite
+    app.enrol("alice")
+    rejected = app.verify("alice", near_miss())["attempt"]
+    [(sealed,)] = deployment.rows("SELECT sealed FROM near_misses WHERE id = :id", id=rejected)
+    erased = [sealed[at : at + 16] for at in range(0, len(sealed) - 16, 1000)]
+    assert any(map(file_contents(deployment).__contains__, erased))
+    if end == "expiry":
+        deployment.clock.advance(601)
+        upkeep.sweep(deployment.service, upkeep.DEFAULT_AUDIT_DAYS)
+    else:
+        app.delete("alice").expect(204)
+    assert not any(map(file_contents(deployment).__contains__, erased))
 
 
 def test_on_sqlite_a_deletion_does_not_claim_an_erasure_that_a_reader_holds_up(on_sqlite):

@@ -107,6 +107,9 @@ class Backend:
         for repeat in range(times):
             assert self.verify(user, STRANGER.draw(repeat), **fields)["accepted"] is False
 
+    def confirm(self, user, *attempts):
+        return self.call("POST", f"/v1/users/{user}/confirmations", {"attempts": attempts})
+
     def status(self, user):
         return self.call("GET", f"/v1/users/{user}")
 

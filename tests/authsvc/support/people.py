@@ -1,8 +1,10 @@
 """The made-up people of these tests, and their gestures."""
 
 import math
+from functools import cache
 
 from infocap_core.synthesis import Writer
+from tests.support.gestures import scoring, template_of
 
 OWNER, STRANGER, OTHER = Writer(1), Writer(2), Writer(3)
 
@@ -14,6 +16,12 @@ def samples(writer=OWNER):
 def attempt(number=0, writer=OWNER):
     """A fresh drawing: none of the enrolment samples."""
     return writer.draw(100 + number)
+
+
+@cache
+def near_miss(number=0):
+    """The owner's, with a hand just too shaky to get in."""
+    return scoring(template_of(OWNER), attempt(50 + number), -2, -0.5).to_dict()
 
 
 def circle(repeat):

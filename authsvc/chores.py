@@ -1,4 +1,4 @@
-"""Work that a supervisor repeats beside its workers."""
+"""Work that is repeated in the background, beside logins or jobs."""
 
 import logging
 import threading
@@ -20,7 +20,8 @@ def sweeping(sweep: Callable[[], None], every_s: float) -> Iterator[None]:
                 _log.exception("The sweep failed, and will be tried again.")
             stopped.wait(every_s)
 
-    sweeper = threading.Thread(target=sweep_until_stopped)
+    # A daemon, so that a program which never closes its kiosk can still exit.
+    sweeper = threading.Thread(target=sweep_until_stopped, daemon=True)
     sweeper.start()
     try:
         yield

@@ -1,0 +1,78 @@
+"""Learning from failed tries, once the backend says that their maker was the owner."""
+
+from collections.abc import Collection, Iterable
+
+import msgspec
+
+from authsvc.accounts import history, lookup
+from authsvc.accounts.data_keys import DataKey
+from authsvc.accounts.history import History
+from authsvc.accounts.service import Caller
+from authsvc.store import failures, gestures, near_misses, users
+from authsvc.store.database import Session
+from infocap_core import InfocapError, Template, Trace, fingerprint, is_copy
+
+# Time enough for a password and a code from an email, and short, since it is a recording.
+KEPT_S = 600
+# As many tries as lock a user.
+MAX_ATTEMPTS = 50
+
+
+class Confirmed(msgspec.Struct, frozen=True):
+    """`learned` counts the attempts that became references."""
+
+    learned: int
+
+
+def seal(key: DataKey, trace: Trace) -> bytes:
+    return key.seal("near_miss", msgspec.msgpack.encode(trace.to_dict()))
+
+
+def confirm(caller: Caller, user: str, attempts: Collection[str]) -> Confirmed:
+    """An id that is unknown, used or another user's is passed over, so that a repeat is safe."""
+    if isinstance(attempts, str) or len(attempts) > MAX_ATTEMPTS:
+        raise InfocapError("invalid_request", f"Give a list of at most {MAX_ATTEMPTS} attempts.")
+    learned = 0
+    with caller.write(user) as session:
+        owner, now = lookup.require_user(session, caller, user), caller.now()
+        kept = near_misses.live(session, owner, now)
+        tried = failures.gestures_tried(session, owner) | kept
+        for name in sorted({name for try_id, name in tried.items() if try_id in attempts}):
+            ids = [each for each, at in kept.items() if at == name and each in attempts]
+            held = gestures.sealed(session, *lookup.address(caller, user, name))
+            taken = [near_misses.take(session, owner, each) for each in ids]
+            count = _learn(session, caller, held, name, filter(None, taken))
+            failures.clear_gesture(session, held[name].gesture, None, now)
+            caller.record(session, "confirmed", owner, gesture=name, learned=count)
+            learned += count
+    return Confirmed(learned)
+
+
+def _learn(
+    session: Session,
+    caller: Caller,
+    held: dict[str, gestures.Sealed],
+    name: str,
+    sealed_traces: Iterable[bytes],
+) -> int:
+    own, ring = held[name], caller.service.ring
+    key = DataKey.unwrap(ring, own.gesture)
+    template = Template.from_bytes(key.unseal("template", own.template or b""))
+    remembered = History.unseal(key, own.history)
+    earlier = [*remembered.fingerprints(), *history.of_other_gestures(ring, held, name)]
+    marks: list[bytes] = []
+    for sealed in sealed_traces:
+        trace = Trace.from_dict(msgspec.msgpack.decode(key.unseal("near_miss", sealed)))
+        movement = template.movement(trace)
+        match = template.verify(movement, caller.app.level, caller.service.model)
+        # One recording may have been sent twice, or have logged in since it was kept.
+        if match.near and not is_copy(mark := fingerprint(movement), earlier + marks):
+            template = template.confirm(movement, match)
+            marks.append(mark)
+    if marks:
+        gestures.save_part(session, own.gesture, "history", remembered.remembering(marks).seal(key))
+        gestures.save_part(
+            session, own.gesture, "template", key.seal("template", template.to_bytes())
+        )
+        users.revise(session, own.gesture.user)
+    return len(marks)
