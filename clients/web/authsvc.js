@@ -10,7 +10,9 @@
  * @typedef {{id: number, handId: number, type?: number, tipPosition?: Position,
  *   btipPosition?: Position}} LeapFinger
  * @typedef {{timestamp: number, hands: LeapHand[], pointables: LeapFinger[]}} LeapFrame
- * @typedef {{sensor: "touch", tracks: Track[]} | {format: "leapjs", data: LeapFrame[]}} Trace
+ * @typedef {{width: number, height: number}} Surface
+ * @typedef {{sensor: "touch", tracks: Track[], surface?: Surface}
+ *   | {format: "leapjs", data: LeapFrame[]}} Trace
  */
 
 /**
@@ -38,7 +40,7 @@
  *   warning: string, suggestions: string[], findings: string[]}} Strength
  * @typedef {{name: string, strength: Strength}} Enrolled
  * @typedef {{accepted: true, attempts_left: number, assertion: string}
- *   | {accepted: false, attempts_left: number}} Verdict
+ *   | {accepted: false, attempts_left: number, attempt: string}} Verdict
  */
 
 /** A refusal by the service, or a failure to reach it. `code` is stable. */
@@ -155,6 +157,8 @@ export class PointerRecorder {
   /** @type {Map<number, Track>} By pointer id, which holds only while the contact lasts. */
   #down = new Map();
   #origin = { t: 0, x: 0, y: 0, zoom: 1 };
+  /** @type {Surface | undefined} */
+  #surface;
   #earlierStrokes = 0;
 
   /**
@@ -169,7 +173,7 @@ export class PointerRecorder {
       takeTrace: () => {
         this.#down.clear();
         this.#earlierStrokes += this.#tracks.length;
-        return { sensor: "touch", tracks: this.#tracks.splice(0) };
+        return { sensor: "touch", tracks: this.#tracks.splice(0), surface: this.#surface };
       },
     });
     // Otherwise the browser takes the gesture for a scroll, a selection or a long press.
@@ -199,8 +203,11 @@ export class PointerRecorder {
     if (event.button !== 0) return;
     this.#lose(event); // a second down means that the up between them never came
     if (this.#tracks.length === 0) {
-      const { x, y } = this.#pad.getBoundingClientRect();
-      this.#origin = { t: event.timeStamp, x, y, zoom: visualViewport?.scale ?? 1 };
+      const { x, y, width, height } = this.#pad.getBoundingClientRect();
+      const zoom = visualViewport?.scale ?? 1;
+      this.#origin = { t: event.timeStamp, x, y, zoom };
+      // A pad has no area of its own if its content floats, or overflows it.
+      this.#surface = width && height ? { width: width * zoom, height: height * zoom } : undefined;
     }
     this.#pad.setPointerCapture(event.pointerId);
     const track = { t: [], x: [], y: [], pressure: [] };

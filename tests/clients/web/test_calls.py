@@ -36,7 +36,9 @@ def test_a_gesture_is_bound_to_the_browser_that_enrolled_it_and_survives_a_reloa
     assert call(tab, "strength", samples()[:1])["provisional"]
     assert call(tab, "enrol", samples())["name"] == "default"
     tab.page.reload()
-    assert call(tab, "verify", STRANGER.draw()) == {"accepted": False, "attempts_left": 4}
+    rejected = call(tab, "verify", STRANGER.draw())
+    assert rejected.pop("attempt")
+    assert rejected == {"accepted": False, "attempts_left": 4}
     assert call(new_tab(site), "verify", attempt())["code"] == "invalid_signature"
     assert call(tab, "verify", attempt()).keys() == {"accepted", "attempts_left", "assertion"}
 

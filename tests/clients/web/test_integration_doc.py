@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.authsvc.support.deployment import ROOT
-from tests.authsvc.support.people import OTHER, OWNER, STRANGER
+from tests.authsvc.support.people import OTHER, OWNER, STRANGER, near_miss
 from tests.authsvc.test_docs import examples
 from tests.clients.web.support.hosting import hosted
 
@@ -47,7 +47,10 @@ class Device:
         return self._answer(self.page.get_by_role("button", name=name).click)
 
     def draw(self, writer, repeat):
-        return self._answer(lambda: self.tab.draw_to_fit(writer.draw(repeat, 60)))
+        return self.trace(writer.draw(repeat, 60))
+
+    def trace(self, drawing):
+        return self._answer(lambda: self.tab.draw_to_fit(drawing))
 
     def enrol(self, writer):
         self.press("Enrol")
@@ -78,6 +81,12 @@ def test_the_guides_app_takes_a_user_from_enrolment_to_deletion(shop, new_tab):
     again = {"data": sent.post_data_json, "headers": {"Cookie": sent.all_headers()["cookie"]}}
     assert phone.page.request.post(sent.url, **again).status == 401
     assert phone.press("Enrol") == phone.press("Move") == phone.press("Delete") == refused
+
+    phone.press("Sign out")
+    assert phone.trace(near_miss()).startswith("Not recognised")
+    with phone.page.expect_response("**/gesture/confirm") as confirmation:
+        assert phone.press("Sign in") == "Signed in."
+    assert confirmation.value.json() == {"learned": 1}
 
     tablet = Device(new_tab(shop), "tablet")
     tablet.press("Sign in")

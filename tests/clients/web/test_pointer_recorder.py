@@ -51,6 +51,14 @@ def recorded(tab, trace):
     return outcome(tab)
 
 
+def pad_size(tab):
+    return tab.page.evaluate("({ width: pad.offsetWidth, height: pad.offsetHeight })")
+
+
+def test_a_trace_names_the_size_of_its_pad(tab):
+    assert recorded(tab, gesture(line()))["surface"] == pad_size(tab)
+
+
 def test_every_coalesced_sample_is_recorded_once_with_its_own_time(tab):
     tab.page.evaluate("window.moves = 0; pad.onpointermove = () => moves++; null")
     sent = drawing(rate_hz=240)
@@ -213,7 +221,9 @@ def test_a_pinch_zoomed_page_records_the_size_that_the_finger_drew(new_tab, site
     tab.page.evaluate("() => { new PointerRecorder(pad, listeners) }")
     tab.devtools.send("Emulation.setPageScaleFactor", {"pageScaleFactor": 2})
     tab.page.wait_for_function("visualViewport.scale === 2")
-    [track] = recorded(tab, gesture(line()))["tracks"]
+    trace = recorded(tab, gesture(line()))
+    assert trace["surface"] == {side: 2 * size for side, size in pad_size(tab).items()}
+    [track] = trace["tracks"]
     on_page = tab.page.evaluate("points.at(-1).x - points[0].x")
     assert track["x"][-1] - track["x"][0] == pytest.approx(2 * on_page, abs=0.05)
 

@@ -12,6 +12,7 @@ import android.view.MotionEvent.Moment
 import android.view.MotionEvent.Pointer
 import android.widget.LinearLayout
 import infocap.android.GestureView
+import infocap.client.Surface
 import infocap.client.TouchRecorder.Companion.PAUSE_MS
 import infocap.client.Trace
 import kotlin.test.assertEquals
@@ -63,6 +64,12 @@ fun `a move gives its history first, each sample with its own time and pressure`
     view.onTouchEvent(MotionEvent(ACTION_UP, 0, 0, moments.takeLast(1)))
     MainThread.advance(PAUSE_MS)
     assertEquals(listOf(List(4) { listOf(40L * it, 9f * it, 2f * it, it / 4f) }), traces[0].rows())
+}
+
+fun `a trace names its pad in density-independent pixels`() = with(Pad(density = 3f)) {
+    stroke(0, 30)
+    MainThread.advance(PAUSE_MS)
+    assertEquals(Surface(360f, 240f), traces[0].surface)
 }
 
 fun `a finger keeps its track when its index changes`() = with(Pad()) {

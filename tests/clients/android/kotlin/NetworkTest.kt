@@ -1,6 +1,7 @@
 import infocap.client.JsonService
 import infocap.client.Locked
 import infocap.client.Point
+import infocap.client.Surface
 import infocap.client.Trace
 import infocap.client.UnexpectedReply
 import infocap.client.Unreachable
@@ -17,16 +18,17 @@ private const val ACCEPTED = """{"accepted": true, "attempts_left": 5, "assertio
 
 private fun verifyAt(service: JsonService) = newClient(service).verify("token", DOT)
 
-fun `a trace goes with times from its first touch`() {
+fun `a trace goes with its surface, and with times from its first touch`() {
     val requests = CopyOnWriteArrayList<String>()
     val service = mock {
         requests += "$requestURI ${requestBody.readBytes().decodeToString()}"
         answer(200, ACCEPTED)
     }
     verifyAt(service)
+    newClient(service).verify("token", Trace(DOT.tracks, Surface(360f, 240f)))
     val track = """{"t":[0],"x":[1.5],"y":[2.0],"pressure":[1.0]}"""
-    val body = """{"trace":{"sensor":"touch","tracks":[$track]}}"""
-    assertEquals(listOf("/v1/device/verifications $body"), requests)
+    val start = """/v1/device/verifications {"trace":{"sensor":"touch","tracks":[$track]"""
+    assertEquals(listOf("$start}}", """$start,"surface":{"width":360.0,"height":240.0}}}"""), requests)
 }
 
 fun `plain http is refused, except on the device itself`() {

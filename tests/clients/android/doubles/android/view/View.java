@@ -20,6 +20,8 @@ public class View {
     public View(Context context, AttributeSet attrs) { this.context = context; }
     public Resources getResources() { return context.getResources(); }
     public final ViewParent getParent() { return parent; }
+    public final int getWidth() { return 1080; }
+    public final int getHeight() { return 720; }
     public boolean isEnabled() { return enabled; }
     public void setEnabled(boolean enabled) { this.enabled = enabled; }
     public boolean getFilterTouchesWhenObscured() { return filtersTouches; }

@@ -7,6 +7,7 @@ import android.os.SystemClock
 import android.util.AttributeSet
 import android.view.MotionEvent
 import android.view.View
+import infocap.client.Surface
 import infocap.client.TouchRecorder
 import infocap.client.Trace
 
@@ -23,7 +24,9 @@ public class GestureView @JvmOverloads constructor(context: Context, attrs: Attr
     public var inkColor: Int = 0xFF3D7BF5.toInt()
 
     private val recorder = TouchRecorder()
-    private val deliver = Runnable { recorder.finish()?.let(onGesture) }
+    private val deliver = Runnable {
+        recorder.finish(Surface(width / density, height / density))?.let(onGesture)
+    }
     private val density get() = resources.displayMetrics.density
     private val ink = Paint(Paint.ANTI_ALIAS_FLAG).apply { strokeCap = Paint.Cap.ROUND }
 

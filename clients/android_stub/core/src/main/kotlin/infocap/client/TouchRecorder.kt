@@ -38,8 +38,9 @@ public class TouchRecorder {
     }
 
     /** The gesture, or null for nothing or a stray tap, which must not cost a try. Forgets it. */
-    public fun finish(): Trace? {
-        val trace = if (isDrawing()) Trace(recorded.toList()) else null
+    @JvmOverloads
+    public fun finish(surface: Surface? = null): Trace? {
+        val trace = if (isDrawing()) Trace(recorded.toList(), surface) else null
         discard()
         return trace
     }
