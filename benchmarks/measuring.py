@@ -31,12 +31,12 @@ def heading(*cells: str) -> None:
     print("|---" * len(cells) + "|", flush=True)
 
 
-def yardstick() -> ModuleType:
-    """`score.py`, which defines the trials and the tuned DTW verifier that we compare with."""
+def yardstick(name: str = "score") -> ModuleType:
+    """`score.py` defines the trials and the tuned DTW verifier, and `returning.py` a later day."""
     if not CORPORA:
         sys.exit(f"This benchmark needs the public corpora and tools in {SHARED}.")
     sys.path.append(str(SHARED / "tools"))
-    return importlib.import_module("score")
+    return importlib.import_module(name)
 
 
 def corpus_name(path: Path) -> str:

@@ -11,7 +11,7 @@ import pytest
 
 from infocap_core import DecisionModel
 from infocap_core.cli import main
-from infocap_core.matching.profile import Evidence
+from infocap_core.matching.evidence import Evidence
 from infocap_core.meter.advice import ADVICE
 
 ROOT = Path(__file__).parents[1]
