@@ -1,4 +1,4 @@
-"""The strength meter and the replay check on real gestures: `python -m benchmarks.validation`."""
+"""The strength meter on real gestures: `python -m benchmarks.validation`."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -10,24 +10,11 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.measuring import CORPORA, corpus_name, heading, row, trials, yardstick
-from infocap_core import (
-    DecisionModel,
-    InfocapError,
-    Template,
-    Trace,
-    enrol,
-    fingerprint,
-    is_copy,
-    strength,
-)
+from infocap_core import InfocapError, Template, Trace, enrol, strength
 from tests.support import gestures
+from tests.support.edits import size
 
 Drawing = dict[str, Any]
-
-
-def size(drawing: Drawing) -> float:
-    columns = (np.concatenate([track[axis] for track in drawing["tracks"]]) for axis in "xy")
-    return float(np.hypot(*map(np.ptp, columns)))
 
 
 CHANGES: dict[str, Callable[[Drawing], Drawing]] = {
@@ -49,8 +36,6 @@ class Rated:
     eer: float
     best_impostor: float
     bits_after: dict[str, float]
-    copy_gets_in: dict[str, bool]
-    repeats_tripped: list[bool]
 
 
 def attempt_score(template: Template, drawing: Drawing) -> float:
@@ -64,16 +49,8 @@ def rated(corpus: str, samples: list[Drawing], own: list[Drawing], others: list[
     def read(drawings: list[Drawing]) -> list[Trace]:
         return [Trace.from_dict(drawing) for drawing in drawings]
 
-    def outline(drawing: Drawing) -> bytes:
-        return fingerprint(template.movement(Trace.from_dict(drawing)))
-
-    def gets_in(copy: Drawing) -> bool:
-        matches = attempt_score(template, copy) >= DecisionModel.shipped().threshold("standard")
-        return matches and not is_copy(outline(copy), outlines)
-
     rating, template = strength(read(samples)), enrol(read(samples), check=False)
     scores = [[attempt_score(template, drawing) for drawing in side] for side in (own, others)]
-    outlines = [outline(d) for d in samples + own if attempt_score(template, d) > -np.inf]
     return Rated(
         corpus,
         rating.score,
@@ -81,8 +58,6 @@ def rated(corpus: str, samples: list[Drawing], own: list[Drawing], others: list[
         yardstick().eer(*scores),
         max(scores[1]),
         {name: strength(read(list(map(change, samples)))).bits for name, change in CHANGES.items()},
-        {name: gets_in(change(samples[-1])) for name, change in CHANGES.items()},
-        [is_copy(new, outlines[:count]) for count, new in enumerate(outlines) if count],
     )
 
 
@@ -116,21 +91,10 @@ def main() -> None:
     print(f"The same, of the best impostor's own score: {spearmanr(impostors, eers)[0]:.2f}")
 
     passing = [account for account in accounts if account.score >= 2]
-    heading(
-        f"{len(passing)} passing accounts", "Median bits", "Over +10%", "Under -10%", "Copy gets in"
-    )
+    heading(f"{len(passing)} passing accounts", "Median bits", "Over +10%", "Under -10%")
     for name in CHANGES:
         ratios = np.array([account.bits_after[name] / account.bits for account in passing])
-        got_in = sum(account.copy_gets_in[name] for account in passing)
-        row(
-            name,
-            f"{np.median(ratios) - 1:+.1%}",
-            (ratios > 1.1).sum(),
-            (ratios < 0.9).sum(),
-            got_in,
-        )
-    tripped = [trip for account in accounts for trip in account.repeats_tripped]
-    print(f"\nReal repeats taken for copies: {sum(tripped)} of {len(tripped):,}")
+        row(name, f"{np.median(ratios) - 1:+.1%}", (ratios > 1.1).sum(), (ratios < 0.9).sum())
 
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 import msgspec
 
-from authsvc.accounts import history, lookup
+from authsvc.accounts import lookup
 from authsvc.accounts.data_keys import DataKey
-from authsvc.accounts.history import History
+from authsvc.accounts.history import History, replays_another_gesture
 from authsvc.accounts.service import Caller
 from authsvc.store import failures, gestures, near_misses, users
 from authsvc.store.database import Session
@@ -57,22 +57,25 @@ def _learn(
 ) -> int:
     own, ring = held[name], caller.service.ring
     key = DataKey.unwrap(ring, own.gesture)
-    template = Template.from_bytes(key.unseal("template", own.template or b""))
-    remembered = History.unseal(key, own.history)
-    earlier = [*remembered.fingerprints(), *history.of_other_gestures(ring, held, name)]
+    template = Template.from_bytes(key.unseal("template", own.template))
+    remembered = History.unseal(key, own)
     marks: list[bytes] = []
     for sealed in sealed_traces:
         trace = Trace.from_dict(msgspec.msgpack.decode(key.unseal("near_miss", sealed)))
         movement = template.movement(trace)
         match = template.verify(movement, caller.app.level, caller.service.model)
+        mark = fingerprint(movement)
         # One recording may have been sent twice, or have logged in since it was kept.
-        if match.near and not is_copy(mark := fingerprint(movement), earlier + marks):
+        if match.near and not (
+            is_copy(mark, marks)
+            or remembered.holds_original(session, mark, remembered.search_key(mark))
+            or replays_another_gesture(session, ring, held, name, mark)
+        ):
             template = template.confirm(movement, match)
             marks.append(mark)
     if marks:
-        gestures.save_part(session, own.gesture, "history", remembered.remembering(marks).seal(key))
-        gestures.save_part(
-            session, own.gesture, "template", key.seal("template", template.to_bytes())
-        )
+        updates = remembered.remembering(marks)
+        updates["template"] = key.seal("template", template.to_bytes())
+        gestures.save_parts(session, own.gesture, updates)
         users.revise(session, own.gesture.user)
     return len(marks)

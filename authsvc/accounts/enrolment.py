@@ -15,7 +15,7 @@ from authsvc.store.database import Session
 from authsvc.store.gestures import Gesture
 from authsvc.vault import tokens
 from authsvc.vault.sealing import CorruptRecordError, new_key
-from infocap_core import Enrolment, InfocapError, Strength, Trace, checked_enrolment, strength
+from infocap_core import Enrolment, InfocapError, Strength, Trace, checked_enrolment
 
 MAX_GESTURES = 10
 
@@ -49,10 +49,9 @@ def enrol_device(call: DeviceCall, samples: Sequence[Trace], device_key: bytes |
         binding.authorise_enrolment(session, existing, call, device_key)
         return None
 
-    with caller.write(user) as session:
+    with caller.read() as session:
         if first := admit(session):
             return first
-        call.count(session, challenges.ENROLMENT_CALLS)
     candidate = _examine(caller, samples)
     with caller.write(user) as session:
         if first := admit(session):
@@ -65,22 +64,16 @@ def enrol_device(call: DeviceCall, samples: Sequence[Trace], device_key: bytes |
     return enrolled
 
 
-def rate_for_device(call: DeviceCall, samples: Sequence[Trace]) -> Strength:
-    with call.caller.write(call.challenge.user_name) as session:
-        call.count(session, challenges.STRENGTH_CALLS)
-    return strength(samples)
-
-
 def save(
-    session: Session, caller: Caller, unwrapped: Gesture, template: bytes, history: History
-) -> Gesture:
-    """Seal a gesture under a new data key, and write it over any of the same name."""
+    session: Session, caller: Caller, unwrapped: Gesture, template: bytes, samples: list[bytes]
+) -> History:
+    """Seal a gesture under a new data key, over any of its name. Gives its unsaved history."""
     key = DataKey(unwrapped, new_key())
     gesture = key.wrapped_under(caller.service.ring, caller.service.active_master(session))
+    gestures.clear_parts(session, gesture)
     gestures.save(session, gesture)
-    gestures.save_part(session, gesture, "template", key.seal("template", template))
-    gestures.save_part(session, gesture, "history", history.seal(key))
-    return gesture
+    gestures.save_parts(session, gesture, {"template": key.seal("template", template)})
+    return History.starting(key, samples)
 
 
 def _existing(
@@ -101,9 +94,9 @@ def _store(
 ) -> Gesture:
     app_id = caller.app.id
     owner = users.find(session, app_id, user) or users.add(session, tokens.new_id(), app_id, user)
-    history = History(candidate.fingerprints, [])
+    inherited = []
     if existing := _existing(session, caller, user, name, replace):
-        history = history.remembering(_earlier_fingerprints(session, caller, existing))
+        inherited = _earlier_fingerprints(session, caller, existing)
         revocations.journal(session, "enrolment", existing.enrolment_id)
         failures.clear(session, owner)
         near_misses.clear(session, existing)
@@ -112,7 +105,7 @@ def _store(
             "too_many_gestures", f"A user holds {MAX_GESTURES} gestures. Delete one."
         )
 
-    unwrapped = Gesture(
+    gesture = Gesture(
         owner,
         name,
         tokens.new_id(),
@@ -120,7 +113,9 @@ def _store(
         candidate.strength.score,
         caller.now(),
     )
-    gesture = save(session, caller, unwrapped, candidate.template.to_bytes(), history)
+    template = candidate.template.to_bytes()
+    history = save(session, caller, gesture, template, candidate.fingerprints)
+    gestures.save_parts(session, gesture, history.remembering(inherited))
     users.revise(session, owner)
     caller.record(session, "replaced" if existing else "enrolled", owner, gesture=name)
     return gesture
@@ -128,7 +123,9 @@ def _store(
 
 def _earlier_fingerprints(session: Session, caller: Caller, old: Gesture) -> list[bytes]:
     """People re-enrol the same gesture, and recordings of the old one must not work again."""
-    sealed = gestures.sealed(session, old.user.app_id, old.user.name, old.name)[old.name].history
+    sealed = gestures.sealed(session, old.user.app_id, old.user.name, old.name)[old.name]
     with suppress(CorruptRecordError):  # replacing is how a damaged gesture is mended
-        return History.unseal(DataKey.unwrap(caller.service.ring, old), sealed).fingerprints()
+        return History.unseal(DataKey.unwrap(caller.service.ring, old), sealed).fingerprints(
+            session
+        )
     return []

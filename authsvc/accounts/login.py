@@ -9,15 +9,15 @@ from typing import Literal
 
 import msgspec
 
-from authsvc.accounts import assertions, binding, confirmation, history, lookup, throttle
+from authsvc.accounts import assertions, binding, confirmation, lookup, throttle
 from authsvc.accounts.challenges import DeviceCall
 from authsvc.accounts.data_keys import DataKey
-from authsvc.accounts.history import History
+from authsvc.accounts.history import History, replays_another_gesture
 from authsvc.accounts.service import Caller
 from authsvc.store import failures, gestures, near_misses, users
 from authsvc.store.database import Session
 from authsvc.vault import tokens
-from infocap_core import InfocapError, Level, Match, Movement, Template, Trace, fingerprint, is_copy
+from infocap_core import InfocapError, Level, Match, Movement, Template, Trace, fingerprint
 
 Reason = Literal["mismatch", "replay"]
 
@@ -110,7 +110,7 @@ class _Login(msgspec.Struct, frozen=True):
                 raise lookup.no_such_gesture(self.name)
             device_key_id = binding.authorise_login(session, own.gesture, self.call)
         key = DataKey.unwrap(self.caller.service.ring, own.gesture)
-        template = Template.from_bytes(key.unseal("template", own.template or b""))
+        template = Template.from_bytes(key.unseal("template", own.template))
         return _Admitted(key, held, template, template.movement(self.trace), device_key_id)
 
     def _reserve(self) -> Outcome | None:
@@ -140,13 +140,17 @@ class _Login(msgspec.Struct, frozen=True):
         )
         if not (match.accepted or match.near):
             return _Decision(match, "mismatch")
-        own, mark = History.unseal(key, admitted.held[self.name].history), fingerprint(movement)
-        others = history.of_other_gestures(self.caller.service.ring, admitted.held, self.name)
-        if is_copy(mark, [*own.fingerprints(), *others]):
+        own, mark = History.unseal(key, admitted.held[self.name]), fingerprint(movement)
+        search_key = own.search_key(mark)
+        with self.caller.read() as session:
+            is_replay = own.holds_original(session, mark, search_key) or replays_another_gesture(
+                session, self.caller.service.ring, admitted.held, self.name, mark
+            )
+        if is_replay:
             return _Decision(match, "replay" if match.accepted else "mismatch")
         if not match.accepted:
             return _Decision(match, "mismatch", near_miss=confirmation.seal(key, self.trace))
-        updates: dict[gestures.Part, bytes] = {"history": own.remembering([mark]).seal(key)}
+        updates = own.remembering([mark], search_key)
         if (adapted := template.adapt(movement, match=match)) is not template:
             updates["template"] = key.seal("template", adapted.to_bytes())
         return _Decision(match, None, updates)
@@ -160,8 +164,7 @@ class _Login(msgspec.Struct, frozen=True):
             if not users.confirm(session, gesture.user, and_revise=accepted):
                 return None
             standing = throttle.settle(session, gesture, self.try_id, accepted, caller.now())
-            for part, sealed in decision.sealed_updates.items():
-                gestures.save_part(session, gesture, part, sealed)
+            gestures.save_parts(session, gesture, decision.sealed_updates)
             if decision.near_miss:
                 expires_at = caller.now() + confirmation.KEPT_S
                 near_misses.add(session, gesture, self.try_id, decision.near_miss, expires_at)

@@ -1,12 +1,14 @@
-"""Gestures, and their three sealed parts: the wrapped data key, the template and the history."""
+"""Gestures, and their sealed parts: the wrapped data key, the template and the replay history."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NewType
 
 from authsvc.store.database import Row, Session
 from authsvc.store.users import User
 
-Part = Literal["key", "template", "history"]
+Block = NewType("Block", str)
+Part = Literal["key", "template", "history", "index"] | Block
 
 # When SQLite rebalances a table it can leave a stale copy of a row's first page behind, which
 # `secure_delete` never finds. A page of padding keeps sealed bytes in overflow pages, which
@@ -31,11 +33,17 @@ class Gesture:
 
 @dataclass(frozen=True, slots=True)
 class Sealed:
-    """A gesture with its sealed parts. `template` is None unless it was asked for."""
+    """A gesture with its sealed parts. One that is missing, or was not asked for, is empty."""
 
     gesture: Gesture
     history: bytes = field(repr=False)
-    template: bytes | None = field(repr=False)
+    index: bytes = field(repr=False)
+    template: bytes = field(repr=False)
+
+
+def block(slot: int) -> Block:
+    """The part that holds one block of older fingerprints."""
+    return Block(f"block {slot}")
 
 
 def _part(part: Part) -> str:
@@ -49,7 +57,10 @@ _COLUMNS = (
     "users.*, gestures.name, enrolment_id, sensor, strength, enrolled_at, bound, master_key_id, "
     + _part("key")
 )
-_SEALED = f"{_part('history')}, CASE WHEN gestures.name = :name THEN {_part('template')} END"
+_SEALED = (
+    f"{_part('history')}, {_part('index')},"
+    f" CASE WHEN gestures.name = :name THEN {_part('template')} END"
+)
 _SOURCE = "FROM users JOIN gestures ON gestures.user_id = users.id"
 _OWNED = "app_id = :app AND users.name = :user"
 
@@ -73,8 +84,19 @@ def sealed(session: Session, app_id: str, user: str, name: str) -> dict[str, Sea
     rows = session.rows(
         f"SELECT {_COLUMNS}, {_SEALED} {_SOURCE} WHERE {_OWNED}", app=app_id, user=user, name=name
     )
-    found = [Sealed(_gesture(row[:-2]), *row[-2:]) for row in rows]
+    found = [Sealed(_gesture(row[:-3]), *(part or b"" for part in row[-3:])) for row in rows]
     return {each.gesture.name: each for each in found}
+
+
+def part(session: Session, gesture: Gesture, part: Part) -> bytes | None:
+    """Empty if the part is missing, and None if the gesture has been replaced or deleted."""
+    rows = session.rows(
+        "SELECT (SELECT sealed FROM gesture_parts WHERE user_id = gestures.user_id"
+        " AND gesture = gestures.name AND part = :part) FROM gestures WHERE enrolment_id = :id",
+        part=part,
+        id=gesture.enrolment_id,
+    )
+    return (rows[0][0] or b"") if rows else None
 
 
 def of_user(session: Session, user: User) -> list[Gesture]:
@@ -109,16 +131,25 @@ def save(session: Session, gesture: Gesture) -> None:
         strength=gesture.strength,
         at=gesture.enrolled_at,
     )
-    save_part(session, gesture, "key", gesture.wrapped_key)
+    save_parts(session, gesture, {"key": gesture.wrapped_key})
 
 
-def save_part(session: Session, gesture: Gesture, part: Part, sealed: bytes) -> None:
+def save_parts(session: Session, gesture: Gesture, parts: Mapping[Part, bytes]) -> None:
+    for part, sealed in parts.items():
+        session.run(
+            "INSERT INTO gesture_parts VALUES (:user, :name, :part, :padding, :sealed)"
+            " ON CONFLICT (user_id, gesture, part) DO UPDATE SET sealed = excluded.sealed",
+            user=gesture.user.id,
+            name=gesture.name,
+            part=part,
+            padding=PADDING,
+            sealed=sealed,
+        )
+
+
+def clear_parts(session: Session, gesture: Gesture) -> None:
     session.run(
-        "INSERT INTO gesture_parts VALUES (:user, :name, :part, :padding, :sealed)"
-        " ON CONFLICT (user_id, gesture, part) DO UPDATE SET sealed = excluded.sealed",
+        "DELETE FROM gesture_parts WHERE user_id = :user AND gesture = :name",
         user=gesture.user.id,
         name=gesture.name,
-        part=part,
-        padding=PADDING,
-        sealed=sealed,
     )

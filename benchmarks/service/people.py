@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from authsvc.accounts.history import RECENT_ATTEMPTS, History
+from authsvc.accounts.history import REMEMBERED
 from authsvc.admin.apps import DEFAULT_MIN_STRENGTH
 from benchmarks.measuring import SHARED
 from infocap_core import InfocapError, Trace, checked_enrolment, fingerprint
 from infocap_core.formats import read_corpus
+from infocap_core.replay.index import search_key
 from infocap_core.synthesis import Writer
 
 _CORPUS = SHARED / "data" / "gestures" / "svc2004_task2.jsonl.gz"
@@ -22,10 +23,12 @@ Stage = Literal["newcomer", "regular"]
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """What the service keeps of one gesture, before it is sealed."""
+    """What the service keeps of one gesture: its template and fingerprints, and their keys."""
 
     template: bytes
-    history: History
+    samples: list[bytes]
+    attempts: list[bytes]
+    keys: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,7 @@ def gather() -> list[Person]:
     """Everyone who can enrol, and has later drawings that are accepted."""
     drawings, people = _drawings(), []
     for index, own in enumerate(drawings):
-        others = [trace for step in (1, 2, 3) for trace in drawings[index - step]]
+        others = [trace for step in range(1, 30) for trace in drawings[index - step]]
         with suppress(InfocapError):
             people.append(_person(own, others))
     return [person for person in people if person.bodies]
@@ -57,13 +60,14 @@ def _drawings() -> list[list[Trace]]:
 
 def _person(own: list[Trace], others: list[Trace]) -> Person:
     enrolment = checked_enrolment(own[:5], DEFAULT_MIN_STRENGTH)
-    template, history = enrolment.template, History(enrolment.fingerprints, [])
-    newcomer = Record(template.to_bytes(), history)
+    template = enrolment.template
+    newcomer = Record(template.to_bytes(), enrolment.fingerprints, [], b"")
     for trace in own[5:10]:
         template = template.adapt(trace)
-    # Nobody was recorded 50 times, so other people's drawings fill the history.
-    filler = [fingerprint(template.movement(trace)) for trace in others[:RECENT_ATTEMPTS]]
+    # Nobody was recorded 500 times, so other people's drawings fill the history.
+    filler = [fingerprint(template.movement(trace)) for trace in others[:REMEMBERED]]
     accepted = [trace for trace in own[10:] if template.verify(trace)]
     bodies = [json.dumps({"trace": trace.to_dict()}).encode() for trace in accepted]
-    regular = Record(template.to_bytes(), history.remembering(filler))
+    keys = b"".join(search_key(each, enrolment.fingerprints[0]) for each in filler)
+    regular = Record(template.to_bytes(), enrolment.fingerprints, filler, keys)
     return Person({"newcomer": newcomer, "regular": regular}, bodies)

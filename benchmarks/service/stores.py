@@ -37,15 +37,21 @@ class Store:
                     user = user or users.add(session, new_id(), app_id, name)
                     gesture = gestures.Gesture(user, "default", new_id(), "touch", 2, time.time())
                     record = records[name]
-                    enrolment.save(session, self.caller, gesture, record.template, record.history)
+                    history = enrolment.save(
+                        session, self.caller, gesture, record.template, record.samples
+                    )
+                    parts = history.remembering(record.attempts, record.keys)
+                    gestures.save_parts(session, gesture, parts)
         self.caller.service.database.scrub()
 
     def settle(self) -> None:
         """Finish the upkeep that a bulk load leaves PostgreSQL, and gradual enrolment would not."""
         if self.location.database_url:
-            with self.caller.read() as session:
-                session.run("VACUUM ANALYZE")
-                session.run("CHECKPOINT")
+            import psycopg
+
+            with psycopg.connect(self.location.database_url, autocommit=True) as connection:
+                connection.execute("VACUUM ANALYZE")
+                connection.execute("CHECKPOINT")
 
     def size_bytes(self) -> int:
         if self.location.database_url is None:

@@ -1,142 +1,147 @@
-"""A movement's outlines, in few bytes: a login rewrites some fifty of them.
+"""A movement's outlines, in few bytes. An outline is at even distances, which no timing moves."""
 
-One outline is at even times. The other is at even distances, which no change of timing moves.
-"""
+from typing import NamedTuple
 
-from collections.abc import Sequence
-
+import msgspec
 import numpy as np
 
-from infocap_core.arrays import Float32Array, FloatArray, Int8Array
+from infocap_core.arrays import BoolArray, FloatArray, Int8Array
 from infocap_core.errors import InfocapError
 from infocap_core.kernel import kernel
-from infocap_core.signal.filters import derivative, smooth
+from infocap_core.signal.filters import smooth
 from infocap_core.signal.movement import Movement
 from infocap_core.signal.towing import evenly_along, towed
 
-POINTS = 96
-IN_TIME, IN_SPACE = 0, 1
-_CONTACT = 3  # The column after x, y and z.
-
-# Positions are stored as moves, in steps that the longest move just fills. A plain outline,
-# which must be told from its repeats most finely, then has the finest steps.
-_MOST_STEPS = 126
-_STEP_UNIT = 2.0**-24
-# All whole numbers, so that no bytes can hand the kernels a NaN.
-_STORED = np.dtype(
-    [
-        ("span_ms", "<u4"),
-        ("steps", "<u4", 2),
-        ("contact", "i1", (2, POINTS)),
-        ("moves", "i1", (3, 2, POINTS)),
-    ]
-)
-# One finger has no z, and its fingerprint ends before that.
-_FLAT_BYTES = _STORED.itemsize - 2 * POINTS
-_SMOOTHING_MS = 30.0
-_JITTER_SHARE = 0.02
+POINTS = 192
+_COARSE_POINTS = POINTS // 2
+# An outline is traced at four times its points and then blurred over a few, so that none aliases.
 _OVERSAMPLING = 4
-# The outline spans the middle of the movement's energy, which no idle end can shift.
-_END_ENERGY = 0.01
+_FINE_BLUR, _COARSE_BLUR = 2.0, 4.0
+_LEAST_CONTACT = 0.7
+# A movement is smoothed in time, so a faster copy has rounder corners. This much sharpening gave
+# retimed copies of real traces their smallest gaps.
+_SHARPENING = 1.6
+_JITTER_SHARE = 0.02
+_MOST_STEPS = 126
+
+_VERSION = b"\x02"
+# For each outline, the coarse one first: a bit a point for contact, and the moves along each axis.
+_STORED = msgspec.msgpack.Decoder(list[tuple[bytes, bytes]])
+# Format 1 had no version byte. Its second outline is our coarse one, and one finger had no z.
+_V1 = np.dtype([("scales", "V12"), ("contact", "i1", (2, 96)), ("moves", "i1", (3, 2, 96))])
+_V1_BYTES = (_V1.itemsize - 2 * 96, _V1.itemsize)
+
+
+class Outline(NamedTuple):
+    """`points` is (POINTS, 3), centred and of unit size. `down` is where the pen touches."""
+
+    points: FloatArray
+    down: BoolArray
 
 
 def fingerprint(movement: Movement) -> bytes:
-    """A few hundred bytes. They reveal the gesture, so store them encrypted.
+    """A few hundred bytes a finger. They reveal the gesture, so store them encrypted.
 
     Take the movement from `Template.movement`: what the matcher ignores cannot then hide a copy.
     """
     if not isinstance(movement, Movement):
         raise InfocapError("invalid_option", "fingerprint takes what `template.movement` gives.")
-    path = movement.drawn
-    if movement.fingers > 1:  # A pinch moves no centre, so add its span. Neither has an order.
+    whole, contact = movement.drawn, movement.contact
+    fingers = [np.ascontiguousarray(movement.positions[:, n]) for n in range(movement.fingers)]
+    if len(fingers) > 1:  # A pinch moves no centre, so add its span. Neither has an order.
         offsets = movement.positions - movement.positions.mean(axis=1, keepdims=True)
-        spans = np.sqrt((offsets**2).sum(axis=(1, 2)))
-        path = np.column_stack([movement.positions.sum(axis=1), spans])
-    stored = np.array(_packed(path, movement.contact, movement.frame_ms), _STORED).tobytes()
-    return stored[:_FLAT_BYTES] if path.shape[1] == 2 else stored
+        whole = np.column_stack([sum(fingers), np.sqrt((offsets**2).sum(axis=(1, 2)))])
+    traced = [_traced(whole, whole, contact, _COARSE_POINTS, _COARSE_BLUR)]
+    for path in fingers:
+        detail = path - smooth(path, movement.smoothing_ms / movement.frame_ms)
+        traced.append(_traced(path, path + _SHARPENING * detail, contact, POINTS, _FINE_BLUR))
+    stored = [(np.packbits(down).tobytes(), moves.tobytes()) for down, moves in traced]
+    return _VERSION + msgspec.msgpack.encode(stored)
 
 
-def unpacked(fingerprints: Sequence[bytes]) -> tuple[Float32Array, FloatArray, FloatArray]:
-    """(fingerprints, 2, 3, POINTS) outlines of unit size, and the time that each spans.
+def coarse_outline(stored: bytes) -> Outline:
+    """Of the gesture as a whole."""
+    return _outline(*_parts(stored)[0])
 
-    Then, for the first alone, its (2, POINTS) contact, from 0 lifted to 1 down.
-    """
-    if not set(map(len, fingerprints)) <= {_FLAT_BYTES, _STORED.itemsize}:
-        raise InfocapError("invalid_fingerprint", "A stored fingerprint is damaged.")
-    whole = b"".join([each.ljust(_STORED.itemsize, b"\0") for each in fingerprints])
-    stored = np.frombuffer(whole, _STORED)
-    return (
-        _outlines(stored["moves"].copy(), stored["steps"] * _STEP_UNIT),
-        np.maximum(stored["span_ms"], 1.0),
-        stored["contact"][0] / _MOST_STEPS,
-    )
+
+def fine_outlines(stored: bytes) -> list[Outline]:
+    """One for each finger. Format 1 has none."""
+    return [_outline(*part) for part in _parts(stored)[1:]]
+
+
+def _parts(stored: bytes) -> list[tuple[bytes, bytes]]:
+    if len(stored) in _V1_BYTES:
+        record = np.frombuffer(stored.ljust(_V1.itemsize, b"\0"), _V1)[0]
+        down = np.packbits(record["contact"][1] > _LEAST_CONTACT * _MOST_STEPS)
+        return [(down.tobytes(), record["moves"][:, 1].tobytes())]
+    try:
+        parts = _STORED.decode(stored[1:])
+    except msgspec.DecodeError:
+        parts = []
+    if len(parts) < 2 or not stored.startswith(_VERSION):
+        raise _damaged()
+    return parts
+
+
+def _outline(down: bytes, moves: bytes) -> Outline:
+    count = 8 * len(down)
+    if count not in (_COARSE_POINTS, POINTS) or len(moves) not in (2 * count, 3 * count):
+        raise _damaged()
+    bits = np.unpackbits(np.frombuffer(down, np.uint8)).view(bool).repeat(POINTS // count)
+    return Outline(_points(np.frombuffer(moves, np.int8).reshape(-1, count)), bits)
+
+
+def _damaged() -> InfocapError:
+    return InfocapError("invalid_fingerprint", "A stored fingerprint is damaged.")
 
 
 @kernel
-def _packed(
-    path: FloatArray, contact: FloatArray, frame_ms: float
-) -> tuple[int, tuple[int, int], Int8Array, Int8Array]:
-    columns, variance = np.zeros((len(path), 4)), 1e-24
-    for k in range(path.shape[1]):
+def _traced(
+    path: FloatArray, shown: FloatArray, contact: FloatArray, count: int, blur: float
+) -> tuple[BoolArray, Int8Array]:
+    """`shown` at even distances along `path`: its contact, and its (axes, count) moves.
+
+    Those are in steps that the longest move just fills.
+    """
+    axes, variance = path.shape[1], 1e-24
+    columns = np.empty((len(path), axes + 1))
+    for k in range(axes):
         variance += path[:, k].var()
         for i in range(len(path)):
-            columns[i, k], columns[i, _CONTACT] = path[i, k], contact[i]
-    down, moves = np.empty((2, POINTS), np.int8), np.empty((3, 2, POINTS), np.int8)
-    in_time = smooth(columns, max(_SMOOTHING_MS / frame_ms, len(path) / POINTS))
-    frames, time_step = _pack(in_time, down[IN_TIME], moves[:, IN_TIME])
+            columns[i, k], columns[i, axes] = shown[i, k], contact[i]
     _, travelled = towed(path, _JITTER_SHARE * np.sqrt(variance))
-    in_space = evenly_along(columns, travelled, _OVERSAMPLING * POINTS)
-    _, space_step = _pack(
-        smooth(in_space, float(_OVERSAMPLING)), down[IN_SPACE], moves[:, IN_SPACE]
-    )
-    return round(frames * frame_ms), (time_step, space_step), down, moves
-
-
-@kernel
-def _pack(columns: FloatArray, down: Int8Array, moves: Int8Array) -> tuple[int, int]:
-    """Fills `down` and `moves`. Returns how many rows they span, and the size of a step."""
-    first, last = _energetic_span(derivative(columns))
-    spanned = columns[first : last + 1]
-    outline = evenly_along(spanned, np.arange(float(len(spanned))), POINTS).T
-    power = step = 1e-24
-    for k in range(3):
-        power += outline[k].var()
-        for n in range(1, POINTS):
-            step = max(step, abs(outline[k, n] - outline[k, n - 1]) / _MOST_STEPS)
-    for k in range(3):
+    traced = smooth(evenly_along(columns, travelled, _OVERSAMPLING * count), blur)
+    even, step = traced[_OVERSAMPLING // 2 :: _OVERSAMPLING], 1e-24
+    for k in range(axes):
+        for n in range(1, count):
+            step = max(step, abs(even[n, k] - even[n - 1, k]) / _MOST_STEPS)
+    down, moves = np.empty(count, np.bool_), np.empty((axes, count), np.int8)
+    for k in range(axes):
         reached = 0
-        for n in range(POINTS):
-            moves[k, n] = round((outline[k, n] - outline[k, 0]) / step) - reached
+        for n in range(count):
+            moves[k, n] = round((even[n, k] - even[0, k]) / step) - reached
             reached += moves[k, n]
+            down[n] = even[n, axes] > _LEAST_CONTACT
+    return down, moves
+
+
+@kernel
+def _points(moves: Int8Array) -> FloatArray:
+    points, power = np.zeros((POINTS, 3)), 1e-24
+    stride = POINTS // moves.shape[1]
+    for k in range(len(moves)):
+        for n in range(1, moves.shape[1]):
+            points[n * stride, k] = points[(n - 1) * stride, k] + moves[k, n]
+        if stride > 1:  # A cubic through each four points gives the one between the middle two.
+            for n in range(1, POINTS, 2):
+                near = points[n - 1, k] + points[min(n + 1, POINTS - 2), k]
+                far = points[max(n - 3, 0), k] + points[min(n + 3, POINTS - 2), k]
+                points[n, k] = (9 * near - far) / 16
+        centre = points[:, k].mean()
+        for n in range(POINTS):
+            points[n, k] -= centre
+            power += points[n, k] ** 2 / POINTS
     for n in range(POINTS):
-        down[n] = round(outline[_CONTACT, n] * _MOST_STEPS)
-    return last - first, round(step / np.sqrt(power) / _STEP_UNIT)
-
-
-@kernel
-def _energetic_span(velocity: FloatArray) -> tuple[int, int]:
-    energy = np.zeros(len(velocity))
-    for i in range(1, len(velocity)):
-        energy[i] = energy[i - 1] + velocity[i, 0] ** 2 + velocity[i, 1] ** 2 + velocity[i, 2] ** 2
-    first, last = 0, len(velocity) - 1
-    while energy[first + 1] < _END_ENERGY * energy[-1]:
-        first += 1
-    while energy[last - 1] > (1 - _END_ENERGY) * energy[-1]:
-        last -= 1
-    return first, last
-
-
-@kernel
-def _outlines(moves: Int8Array, steps: FloatArray) -> Float32Array:
-    outlines = np.empty((len(moves), 2, 3, POINTS), np.float32)
-    for index in range(len(moves)):
-        for kind in range(2):
-            step, x, y, z = np.float32(steps[index, kind]), 0, 0, 0
-            for n in range(POINTS):
-                x += moves[index, 0, kind, n]
-                y += moves[index, 1, kind, n]
-                z += moves[index, 2, kind, n]
-                outlines[index, kind, 0, n] = np.float32(x) * step
-                outlines[index, kind, 1, n] = np.float32(y) * step
-                outlines[index, kind, 2, n] = np.float32(z) * step
-    return outlines
+        for k in range(3):
+            points[n, k] /= np.sqrt(power)
+    return points

@@ -4,6 +4,7 @@ import sys
 SOURCE = """
 import gc, sys
 import infocap_core as core
+from infocap_core.replay.index import likeliest, search_key
 from infocap_core.synthesis import Writer
 
 def loaded():
@@ -23,7 +24,9 @@ for writer in (Writer(9, strokes=1), Writer(9, fingers=3, strokes=3), Writer(9, 
         for trace in traces[5:]:
             template = core.Template.from_bytes(template.to_bytes())
             movement = template.movement(trace)
-            core.is_copy(core.fingerprint(movement), enrolment.fingerprints)
+            mark = core.fingerprint(movement)
+            core.is_copy(mark, [mark, *enrolment.fingerprints])
+            likeliest(key := search_key(mark, enrolment.fingerprints[0]), key + key)
             template = template.adapt(movement)
 dot = {"t": [9000], "x": [1], "y": [2]}
 for tracks in (Writer(9).draw()["tracks"] + [dot], Writer(9, fingers=2).draw()["tracks"] + [dot]):

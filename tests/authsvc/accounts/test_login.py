@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from authsvc.accounts import login
-from authsvc.accounts.history import RECENT_ATTEMPTS, History
 from authsvc.accounts.service import authenticate
 from infocap_core import InfocapError, Trace
 from tests.authsvc.support.client import DeviceKey, at_once
 from tests.authsvc.support.people import OTHER, OWNER, STRANGER, attempt, mapped, samples
+from tests.support import edits
 
 NOISE = random.Random(0)
 COPIES = {
@@ -16,6 +16,7 @@ COPIES = {
     "shifted": lambda trace: mapped(trace, x=lambda x: x + 40, t=lambda t: t + 1e12),
     "scaled": lambda trace: mapped(trace, x=lambda x: x * 1.1, y=lambda y: y * 1.1),
     "jittered": lambda trace: mapped(trace, x=lambda x: x + NOISE.gauss(0, 0.3)),
+    "sheared and swayed": lambda trace: edits.as_json(edits.swayed(edits.sheared(trace))),
 }
 
 
@@ -73,14 +74,6 @@ def test_a_copy_fails_on_another_gesture_and_after_a_replacement(app):
     app.try_enrol("alice", again, replace=True).expect(201)
     assert app.verify("alice", attempt())["reason"] == "replay"
     assert app.verify("alice", samples()[0])["reason"] == "replay"
-
-
-def test_the_history_is_bounded_and_never_forgets_the_enrolment():
-    history = History([b"sample"], [])
-    for number in range(3 * RECENT_ATTEMPTS):
-        history = history.remembering([bytes([number])])
-    latest = [bytes([number]) for number in range(2 * RECENT_ATTEMPTS, 3 * RECENT_ATTEMPTS)]
-    assert history.fingerprints() == [*latest, b"sample"]
 
 
 def test_of_parallel_copies_one_gets_in(app):
