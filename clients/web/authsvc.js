@@ -291,6 +291,7 @@ export class LeapRecorder {
   #frames = [];
   #awaitingEmptyView = false;
   #seesHand = false;
+  #focused = false;
 
   /**
    * Resolves once the Leap service has greeted, or rejects with `leap_unavailable`.
@@ -356,10 +357,12 @@ export class LeapRecorder {
   }
 
   /**
-   * The Leap service sends frames only to a page that says it has the focus.
+   * Leap Motion's service sends frames only to a page that says it has the focus. Ultraleap's
+   * bridge sends them to every page, so what is drawn for another site must be dropped here.
    * @param {boolean} focused
    */
   #reportFocus(focused) {
+    this.#focused = focused;
     this.#socket.send(JSON.stringify({ focused }));
     if (!focused) this.#segmenter.discard("interrupted");
   }
@@ -370,6 +373,8 @@ export class LeapRecorder {
       if (message.event.state?.streaming === false) this.#segmenter.discard("interrupted");
     } else if (!message.hands?.length) {
       this.#awaitingEmptyView = this.#seesHand = false;
+    } else if (!this.#focused) {
+      this.#awaitingEmptyView = true; // nor may the end of such a gesture pass for one
     } else if (!this.#awaitingEmptyView) {
       this.#seesHand = true;
       this.#frames.push(essentials(message));

@@ -28,25 +28,24 @@ _IDLE_FRAME_US = 10_000
 
 
 class LeapSocket:
-    """Greets each client and, once it asks for frames, sends it the next play.
+    """Like Ultraleap's bridge, it greets each client and sends it every frame, focused or not.
 
-    A play is a list of frames, moved onto the sensor's one rising clock. Strings in it are sent as
-    they are, and `HANG_UP` drops the connection. Between plays the sensor sends frames with no
-    hand, unless `idle` is false. `speed` is how many times faster than life it runs.
+    A play is a list of frames, moved onto the sensor's rising clock. Strings in it are sent as they
+    are, and `HANG_UP` drops the connection. Each new client gets the next of `plays`. Between plays
+    the sensor sends frames with no hand, unless `idle` is false. `speed` is how many times faster
+    than life it runs.
     """
 
     def __init__(self, *plays, speed=20.0, idle=True):
         self.requests = []  # every message that a client has sent
-        self._plays, self._speed, self._idle = deque(), speed, idle
-        self._clock_us = 5_000_000_000
+        self._plays, self._speed, self._idle = deque(plays), speed, idle
         self._closing = threading.Event()
-        self._clients = []
-        for frames in plays:
-            self.play(frames)
+        self._clients = {}  # each one's thread, and the plays that it has yet to get
 
     def play(self, frames):
-        """Queue a play. A connection gets one of those queued before it, and any queued during."""
-        self._plays.append((time.monotonic(), list(frames)))
+        """To every client that is connected."""
+        for plays in self._clients.values():
+            plays.append(frames)
 
     def __enter__(self):
         self._server = serve(self._serve, "127.0.0.1", 0, compression=None, close_timeout=1)
@@ -63,46 +62,46 @@ class LeapSocket:
             thread.join()
 
     def _serve(self, client):
-        self._clients.append(threading.current_thread())
+        plays = self._clients[threading.current_thread()] = deque()
         with suppress(ConnectionClosed):
             if client.request.path != "/v6.json":
                 client.close(1001)  # how the service turns down a version
                 return
             client.send(json.dumps(GREETING))
             client.send(json.dumps(DEVICE_EVENT))
-            self._stream(client)
+            if self._plays:
+                plays.append(self._plays.popleft())
+            self._stream(client, plays)
+        with suppress(ConnectionClosed, TimeoutError):
+            while True:
+                self.requests.append(json.loads(client.recv(0)))
 
-    def _stream(self, client):
-        connected_at, wanted, played = time.monotonic(), False, False
+    def _stream(self, client, plays):
+        clock_us = 5_000_000_000
         while not self._closing.is_set():
-            # The service sends no frame to a client that is neither focused nor in the background.
             with suppress(TimeoutError):
-                request = json.loads(client.recv(_IDLE_FRAME_US / 1e6 / self._speed))
-                self.requests.append(request)
-                wanted = wanted or bool(request.get("focused") or request.get("background"))
-            if not wanted:
-                continue
-            if self._plays and (not played or self._plays[0][0] > connected_at):
-                played = True
-                self._send_play(client, self._plays.popleft()[1])
+                self.requests.append(json.loads(client.recv(_IDLE_FRAME_US / 1e6 / self._speed)))
+            if plays:
+                clock_us = self._send_play(client, plays.popleft(), clock_us)
             elif self._idle:
-                self._clock_us += _IDLE_FRAME_US
-                client.send(json.dumps(empty_frame(self._clock_us)))
+                clock_us += _IDLE_FRAME_US
+                client.send(json.dumps(empty_frame(clock_us)))
 
-    def _send_play(self, client, frames):
-        began_s, began_us, shift_us = time.monotonic(), self._clock_us, None
+    def _send_play(self, client, frames, clock_us):
+        began_s, began_us, shift_us = time.monotonic(), clock_us, None
         for frame in frames:
             if frame is HANG_UP or self._closing.is_set():
                 client.close(1001)
-                return
+                break
             if isinstance(frame, dict) and "timestamp" in frame:
                 if shift_us is None:
                     shift_us = began_us + _IDLE_FRAME_US - frame["timestamp"]
-                self._clock_us = frame["timestamp"] + shift_us
-                frame = frame | {"timestamp": self._clock_us}
-                due_s = began_s + (self._clock_us - began_us) / 1e6 / self._speed
+                clock_us = frame["timestamp"] + shift_us
+                frame = frame | {"timestamp": clock_us}
+                due_s = began_s + (clock_us - began_us) / 1e6 / self._speed
                 self._closing.wait(due_s - time.monotonic())
             client.send(frame if isinstance(frame, str) else json.dumps(frame))
+        return clock_us
 
 
 def recorded_frames(name):

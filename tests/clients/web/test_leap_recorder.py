@@ -156,6 +156,21 @@ def test_losing_the_focus_discards_the_gesture(tab):
         assert tab.page.evaluate("next()") == "interrupted"
 
 
+def test_a_page_without_the_focus_records_nothing_of_what_is_drawn_for_another(tab, new_tab, site):
+    other = new_tab(site)
+    with LeapSocket(speed=2) as sensor:
+        connect(tab, sensor)
+        connect(other, sensor)
+        tab.page.evaluate("dispatchEvent(new Event('blur'))")
+        sensor.play(frames_of(SIGNER.draw(100)))
+        other.page.wait_for_function("points.length > 100")
+        tab.page.evaluate("dispatchEvent(new Event('focus'))")  # back before the gesture ends
+        assert accepted(json.loads(other.page.evaluate("next().then(JSON.stringify)")))
+        assert tab.page.evaluate("[outcomes, points]") == [[], []]
+        sensor.play(frames_of(SIGNER.draw(101)))
+        assert accepted(json.loads(tab.page.evaluate("next().then(JSON.stringify)")))
+
+
 def test_a_dropped_connection_discards_the_gesture(tab):
     frames = [*frames_of(SIGNER.draw())[:100], HANG_UP]
     assert outcomes(tab, frames, 2) == ["interrupted", "disconnected"]
