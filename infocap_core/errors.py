@@ -3,6 +3,9 @@
 from functools import partial
 from typing import Any
 
+# A message may quote its input, which can be of any length. Its end often says where that was.
+_HEAD_CHARACTERS, _TAIL_CHARACTERS = 600, 200
+
 
 class InfocapError(Exception):
     """A refusal: `code` is stable, and the message says what happened and how to mend it.
@@ -12,6 +15,8 @@ class InfocapError(Exception):
     """
 
     def __init__(self, code: str, message: str, **details: Any) -> None:
+        if len(message) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
+            message = f"{message[: _HEAD_CHARACTERS - 3]}...{message[-_TAIL_CHARACTERS:]}"
         super().__init__(message)
         self.code = code
         self.details = details

@@ -2,8 +2,9 @@
 
 from authsvc.accounts.challenges import DeviceCall
 from authsvc.accounts.service import Service
-from authsvc.store import keys
+from authsvc.store import signing_keys
 from authsvc.store.database import Session
+from authsvc.store.signing_keys import SigningKey
 from authsvc.vault import assertions, tokens
 
 LIFETIME_S = 120
@@ -21,24 +22,22 @@ def mint(session: Session, call: DeviceCall, device_key_id: str | None) -> str:
         "gesture": challenge.gesture,
         "device_key": device_key_id,
     }
-    key = keys.signing_key(session)
+    key = signing_keys.signer(session, caller.now())
     return assertions.sign(key.id, unwrap_signing_key(caller.service, key), claims)
 
 
 def published_keys(service: Service) -> list[dict[str, str]]:
     with service.database.read() as session:
-        published = keys.published_keys(session, service.clock())
+        published = signing_keys.published(session, service.clock())
     return [assertions.as_jwk(key_id, public_key) for key_id, public_key in published]
 
 
-def wrap_signing_key(
-    service: Service, session: Session, key_id: str, secret: bytes
-) -> keys.SigningKey:
+def wrap_signing_key(service: Service, session: Session, key_id: str, secret: bytes) -> SigningKey:
     master = service.active_master(session)
-    return keys.SigningKey(key_id, master, service.ring.wrap(master, secret, _place(key_id)))
+    return SigningKey(key_id, master, service.ring.wrap(master, secret, _place(key_id)))
 
 
-def unwrap_signing_key(service: Service, key: keys.SigningKey) -> bytes:
+def unwrap_signing_key(service: Service, key: SigningKey) -> bytes:
     return service.ring.unwrap(key.master_key_id, key.wrapped_key, _place(key.id))
 
 

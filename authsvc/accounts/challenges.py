@@ -1,13 +1,18 @@
 """Single-use challenges, which let a device enrol or log in without holding the API key."""
 
 import hmac
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 
 import msgspec
 
 from authsvc.accounts import lookup
+from authsvc.accounts.budgets import Budget
 from authsvc.accounts.service import Caller, Service, as_datetime
 from authsvc.store import apps, challenges, gestures
 from authsvc.store.challenges import Challenge, Purpose
@@ -20,9 +25,6 @@ from infocap_core import InfocapError
 LIFETIME_S: dict[Purpose, int] = {"verify": 120, "enrol": 600}
 # A reply given just before the challenge runs out can still be fetched again for this long.
 REPEAT_WINDOW_S = 120
-# Strength calls and enrolments share one count. The meter stops first, so enrolling stays possible.
-STRENGTH_CALLS = 50
-ENROLMENT_CALLS = STRENGTH_CALLS + 20
 
 Reply = TypeVar("Reply")
 
@@ -78,7 +80,7 @@ def check_vacant(existing: gestures.Gesture | None, may_replace: bool) -> None:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class DeviceCall:
     """One request from a device, on a challenge that was live when it arrived."""
 
@@ -95,7 +97,7 @@ class DeviceCall:
     def first_reply(self, session: Session, kind: type[Reply]) -> Reply | None:
         """What this very request was answered before. Refuses if another has used the challenge."""
         current = self._current(session)
-        if current.request_digest not in (None, self._request_digest()):
+        if current.request_digest not in (None, self._request_digest):
             raise _used()
         if current.sealed_reply is None:
             return None
@@ -111,26 +113,43 @@ class DeviceCall:
         claimed = self._claimed(session)
         sealed = seal(self._reply_key(), msgspec.msgpack.encode(reply), [claimed.id])
         expires_at = max(claimed.expires_at, self.caller.now() + REPEAT_WINDOW_S)
-        challenges.update(session, replace(claimed, sealed_reply=sealed, expires_at=expires_at))
+        # The first answer starts a new count, so that a lost reply can be fetched again.
+        answered = replace(claimed, sealed_reply=sealed, expires_at=expires_at, calls=0)
+        challenges.update(session, answered)
 
-    def count(self, session: Session, limit: int) -> None:
-        current = self._current(session)
-        if current.sealed_reply is not None:
+    @contextmanager
+    def charged_to(self, budget: Budget) -> Iterator[None]:
+        """Count this call, and afterwards its work. Refuses if another has used the challenge."""
+        with self.caller.write(self.challenge.user_name, flush=False) as session:
+            current = self._current(session)
+            if current.request_digest not in (None, self._request_digest):
+                raise _used()
+            budget.check(current.calls)
+            challenges.count(session, current, 1, budget.calls)
+        started_s = time.thread_time()
+        try:
+            yield
+        finally:
+            if extra := int((time.thread_time() - started_s) / budget.cpu_s):
+                # The call's own outcome matters more than a database that has just gone away.
+                with suppress(InfocapError), self.caller.write(current.user_name) as session:
+                    # Not the call that got the answer, or a long gesture's could not be repeated.
+                    if self._current(session).sealed_reply == current.sealed_reply:
+                        challenges.count(session, current, extra, budget.calls)
+
+    def require_unused(self) -> None:
+        if self.challenge.request_digest is not None:
             raise _used()
-        if current.calls >= limit:
-            raise InfocapError(
-                "challenge_exhausted", "This challenge allows no more such calls. Get a new one."
-            )
-        challenges.update(session, replace(current, calls=current.calls + 1))
 
     def _claimed(self, session: Session) -> Challenge:
-        return replace(self._current(session), request_digest=self._request_digest())
+        return replace(self._current(session), request_digest=self._request_digest)
 
     def _current(self, session: Session) -> Challenge:
         if current := challenges.find(session, self.challenge.digest):
             return current
         raise _invalid()
 
+    @cached_property
     def _request_digest(self) -> bytes:
         return hmac.digest(tokens.derive(self.token, "request"), self.body, "sha256")
 

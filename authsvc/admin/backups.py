@@ -83,7 +83,7 @@ def apply_revocations(service: Service, revoked: Sequence[Revocation]) -> int:
 def _catch_up(service: Service, session: Session, revoked: Sequence[Revocation]) -> int:
     """Since the backup, its challenges may have been used and its signing key withdrawn."""
     challenges.void_all(session)
-    signing_keys.replace(service, session, keep_old_s=0)
+    signing_keys.start_afresh(service, session)
     known = set(revocations.every(session))
     return sum(revocations.revoke(session, *entry) for entry in revoked if entry not in known)
 
@@ -138,7 +138,13 @@ def _opened_backup(path: Path) -> Iterator[Database]:
 
 def _is_whole(backup: Database) -> bool:
     with suppress(InfocapError), backup.read() as session:
-        return session.rows("PRAGMA quick_check") == [("ok",)] and not copying.is_empty(session)
+        tables = {name for (name,) in session.rows("SELECT name FROM sqlite_master")}
+        is_sound = session.rows("PRAGMA quick_check") == [("ok",)]
+        return (
+            is_sound
+            and {"migrations", "master_keys"} <= tables
+            and bool(keys.active_master(session))
+        )
     return False
 
 

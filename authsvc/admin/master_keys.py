@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from authsvc.accounts import assertions
 from authsvc.accounts.data_keys import DataKey
 from authsvc.accounts.service import Service
 from authsvc.admin import signing_keys
@@ -30,7 +29,7 @@ def initialise(service: Service) -> None:
         if keys.active_master(session) is None:
             on_ring = service.ring.ids()
             keys.activate_master(session, on_ring[-1] if on_ring else service.ring.add())
-            signing_keys.replace(service, session, keep_old_s=0)
+            signing_keys.start_afresh(service, session)
 
 
 def describe(service: Service) -> list[MasterKey]:
@@ -62,11 +61,7 @@ def rewrap(service: Service) -> Iterator[tuple[Gesture, bool]]:
     Each gesture is a transaction of its own, so stopping loses nothing and a second run resumes.
     """
     with service.database.write(ADMINISTRATION) as session:
-        old = keys.signing_key(session)
-        secret = assertions.unwrap_signing_key(service, old)
-        keys.set_signing_wrap(
-            session, assertions.wrap_signing_key(service, session, old.id, secret)
-        )
+        signing_keys.rewrap(service, session)
         earlier = set(keys.needed_masters(session)) - {service.active_master(session)}
     for key_id in earlier:
         for gesture in _wrapped_by(service, key_id):

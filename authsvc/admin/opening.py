@@ -1,6 +1,8 @@
 """Finding a store and its keys, and making them the first time."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,13 +28,23 @@ class Location:
     def sqlite_file(self) -> Path:
         return self.data_dir / "authsvc.db"
 
+    @property
+    def is_vacant(self) -> bool:
+        return self.database_url is None and not self.sqlite_file.exists()
+
+    def describe_new_store(self) -> str:
+        return (
+            f"Made a new store in {self.data_dir.resolve()}. "
+            "If you meant one that exists, name it with --data."
+        )
+
     def ring(self) -> KeyRing:
         path = self.key_file or self.data_dir / "master.keys"
         return KeyRing(path, os.environ.get(RING_VARIABLE) or None)
 
     def require_store(self) -> None:
         """Keeps a mistyped folder from becoming a new, empty store."""
-        if self.database_url is None and not self.sqlite_file.exists():
+        if self.is_vacant:
             raise InfocapError(
                 "no_store", f"There is no store in {self.data_dir}. Name yours with --data."
             )
@@ -51,7 +63,8 @@ def open_service(location: Location, clock: Clock, model_file: Path | None = Non
         migrate(service.database)
         # Nodes that each made a key for one PostgreSQL store could not read each other's users.
         if location.database_url is None:
-            master_keys.initialise(service)
+            with _naming_the_cause():
+                master_keys.initialise(service)
             service.check_ready()
     except BaseException:
         service.database.close()
@@ -61,8 +74,20 @@ def open_service(location: Location, clock: Clock, model_file: Path | None = Non
 
 def _connect(location: Location) -> Database:
     if location.database_url is None:
-        location.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return SqliteDatabase(location.sqlite_file)
+        with _naming_the_cause():
+            location.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return SqliteDatabase(location.sqlite_file)
     with needs_extra("postgres"):
         from authsvc.store.postgres import PostgresDatabase
     return PostgresDatabase(location.database_url)
+
+
+@contextmanager
+def _naming_the_cause() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InfocapError(
+            "cannot_open_store",
+            f"Cannot write {error.filename}: {error.strerror}. The store needs a writable folder.",
+        ) from None

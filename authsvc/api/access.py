@@ -17,7 +17,10 @@ def identify(
 ) -> tuple[Caller, Challenge | None]:
     """The app behind a call that needs a credential, and the challenge if a device made it."""
     if endpoint.access == "enrol" or endpoint.access == "verify":
-        return challenges.authenticate(service, token, endpoint.access, request_id)
+        caller, challenge = challenges.authenticate(service, token, endpoint.access, request_id)
+        if endpoint.budget:  # already here, so that a spent token cannot even upload
+            endpoint.budget.check(challenge.calls)
+        return caller, challenge
     return authenticate(service, token, request_id), None
 
 

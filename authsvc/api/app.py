@@ -38,6 +38,16 @@ def _serve(service: Service, endpoint: Endpoint, /, **arguments: Any) -> flask.R
         return _no_content()
     is_public = endpoint.access == "public"
     subject = service if is_public else _authenticate(service, endpoint, request, exchange)
+    if isinstance(subject, DeviceCall):
+        assert endpoint.budget is not None
+        with subject.charged_to(endpoint.budget):
+            return _handle(endpoint, subject, request, arguments)
+    return _handle(endpoint, subject, request, arguments)
+
+
+def _handle(
+    endpoint: Endpoint, subject: object, request: flask.Request, arguments: dict[str, Any]
+) -> flask.Response:
     if endpoint.body:
         arguments["body"] = bodies.decode(request.get_data(), endpoint.body)
     elif data := request.get_data():
@@ -45,7 +55,7 @@ def _serve(service: Service, endpoint: Endpoint, /, **arguments: Any) -> flask.R
         bodies.decode(data, schemas.Request)
     if endpoint.query:
         arguments["query"] = bodies.decode_query(request.args.to_dict(flat=False), endpoint.query)
-    elif request.query_string and not is_public:
+    elif request.query_string and endpoint.access != "public":
         raise InfocapError("invalid_request", "This call takes no query parameters.")
     reply = endpoint.handler(subject, **arguments)
     if reply is None:

@@ -4,7 +4,7 @@ from authsvc.accounts import audit, binding, challenges, confirmation, enrolment
 from authsvc.accounts.service import Caller
 from authsvc.api import metrics, schemas
 from authsvc.api.bodies import read_samples, read_trace
-from authsvc.api.endpoint import Routes
+from authsvc.api.endpoint import ERASURE, ONE_TRACE, SAMPLES, Routes
 from authsvc.vault.device_keys import parse_public_key
 from infocap_core import Strength, strength
 
@@ -14,19 +14,19 @@ _USER = "/v1/users/{user}"
 _GESTURE = _USER + "/gestures/{name}"
 
 
-@route("POST", "/v1/strength", "backend")
+@route("POST", "/v1/strength", "backend", limits=SAMPLES)
 def rate_strength(caller: Caller, body: schemas.StrengthRequest) -> Strength:
     """Rate a gesture from one or more samples, storing nothing."""
     return strength(read_samples(body.samples))
 
 
-@route("POST", _USER + "/enrolments", "backend", 201, 409)
+@route("POST", _USER + "/enrolments", "backend", 201, 409, limits=SAMPLES)
 def enrol(caller: Caller, user: str, body: schemas.EnrolmentRequest) -> enrolment.Enrolled:
     """Enrol a gesture from 3 to 10 samples, or replace one."""
     return enrolment.enrol(caller, user, body.name, read_samples(body.samples), body.replace)
 
 
-@route("POST", _USER + "/verifications", "backend", 200, 403, 423, 429)
+@route("POST", _USER + "/verifications", "backend", 200, 403, 423, 429, limits=ONE_TRACE)
 def verify(caller: Caller, user: str, body: schemas.VerificationRequest) -> login.Verdict:
     """Accept or reject an attempt at a gesture that is not bound to a device."""
     outcome = login.verify(caller, user, body.name, read_trace(body.trace))
@@ -56,7 +56,7 @@ def get_user(caller: Caller, user: str) -> users.UserStatus:
     return users.status(caller, user)
 
 
-@route("DELETE", _USER, "backend", 204)
+@route("DELETE", _USER, "backend", 204, limits=ERASURE)
 def delete_user(caller: Caller, user: str) -> None:
     """Erase a user's gestures, void their challenges and anonymise their audit rows."""
     users.delete_user(caller, user)
@@ -74,7 +74,7 @@ def list_gestures(caller: Caller, user: str) -> schemas.Gestures:
     return schemas.Gestures(users.status(caller, user).gestures)
 
 
-@route("DELETE", _GESTURE, "backend", 204)
+@route("DELETE", _GESTURE, "backend", 204, limits=ERASURE)
 def delete_gesture(caller: Caller, user: str, name: str) -> None:
     """Erase one gesture, with its device keys."""
     users.delete_gesture(caller, user, name)

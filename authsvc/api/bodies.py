@@ -1,5 +1,6 @@
 """Turning a request's bytes into checked values, without letting them take the worker's memory."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TypeVar
@@ -14,7 +15,9 @@ from infocap_core.trace import TraceSchema
 # The largest trace in our own form has 250,000; LeapJS frames carry much that is never used.
 MAX_TRACE_VALUES = 1_000_000
 MAX_BODY_VALUES = 3_000_000
-_MAX_DETAIL_CHARACTERS = 300
+_MAX_STRING_BYTES = 256 * 2**10
+# JSON, as far as its strings are short. A run between escapes is matched whole, for speed.
+_SHORT_STRINGS = re.compile(rb'(?:[^"]*+"[^"\\]{0,262144}+(?:\\.[^"\\]{0,1024}+){0,256}+")*+[^"]*+')
 _TRACE = msgspec.json.Decoder(TraceSchema)
 
 Schema = TypeVar("Schema")
@@ -22,6 +25,7 @@ Schema = TypeVar("Schema")
 
 def decode(body: bytes, schema: type[Schema]) -> Schema:
     _check_values(body, MAX_BODY_VALUES, "body_too_large", "The body")
+    _check_strings(body)
     with _refusing():
         return msgspec.json.decode(body, type=schema)
 
@@ -65,20 +69,23 @@ def _check_values(text: bytes, limit: int, code: str, what: str) -> None:
         raise InfocapError(code, f"{what} holds more than the limit of {limit:,} JSON values.")
 
 
+def _check_strings(body: bytes) -> None:
+    """Decoded and then quoted in a refusal, a string takes twenty times its size."""
+    sound = len(body) > _MAX_STRING_BYTES and _SHORT_STRINGS.match(body)
+    # What is left is short if the body was merely cut, and the decoder then says so.
+    if sound and len(body) - sound.end() > _MAX_STRING_BYTES:
+        raise InfocapError("invalid_request", "The body holds a string of over 256 KiB.")
+
+
 @contextmanager
 def _refusing() -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        raise InfocapError("invalid_request", f"{_brief(error)}.") from None
+        raise InfocapError("invalid_request", f"{error}.".replace("$.", "")) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InfocapError(
-            "invalid_json", f"The body is not JSON, which has no NaN or Infinity: {_brief(error)}."
+            "invalid_json", f"The body is not JSON, which has no NaN or Infinity: {error}."
         ) from None
     except RecursionError:
         raise InfocapError("invalid_json", "The body's JSON is nested too deeply.") from None
-
-
-def _brief(error: Exception) -> str:
-    """msgspec repeats an unknown field's name, which can be of any length."""
-    return str(error).replace("$.", "")[:_MAX_DETAIL_CHARACTERS]

@@ -1,30 +1,41 @@
 """The calls that a phone or a browser makes with a challenge's token."""
 
-from authsvc.accounts import enrolment, login
+from authsvc.accounts import budgets, enrolment, login
 from authsvc.accounts.challenges import DeviceCall
 from authsvc.api import metrics, schemas
 from authsvc.api.bodies import read_samples, read_trace
-from authsvc.api.endpoint import Routes
+from authsvc.api.endpoint import ONE_TRACE, SAMPLES, Routes
 from authsvc.vault.device_keys import parse_public_key
-from infocap_core import Strength
+from infocap_core import Strength, strength
 
 route = Routes()
 
 
-@route("POST", "/v1/device/strength", "enrol")
+@route("POST", "/v1/device/strength", "enrol", limits=SAMPLES, budget=budgets.STRENGTH)
 def device_strength(call: DeviceCall, body: schemas.StrengthRequest) -> Strength:
     """Rate a gesture while it is being enrolled."""
-    return enrolment.rate_for_device(call, read_samples(body.samples))
+    call.require_unused()
+    return strength(read_samples(body.samples))
 
 
-@route("POST", "/v1/device/enrolments", "enrol", 201)
+@route("POST", "/v1/device/enrolments", "enrol", 201, limits=SAMPLES, budget=budgets.ENROLMENT)
 def device_enrol(call: DeviceCall, body: schemas.DeviceEnrolmentRequest) -> enrolment.Enrolled:
     """Enrol the gesture that the challenge names."""
     key = None if body.device_key is None else parse_public_key(body.device_key)
     return enrolment.enrol_device(call, read_samples(body.samples), key)
 
 
-@route("POST", "/v1/device/verifications", "verify", 200, 404, 423, 429)
+@route(
+    "POST",
+    "/v1/device/verifications",
+    "verify",
+    200,
+    404,
+    423,
+    429,
+    limits=ONE_TRACE,
+    budget=budgets.LOGIN,
+)
 def device_verify(
     call: DeviceCall, body: schemas.DeviceVerificationRequest
 ) -> schemas.DeviceVerdict:

@@ -7,6 +7,7 @@ from authsvc.accounts import assertions
 from authsvc.accounts.service import Service
 from authsvc.api import backend, device, openapi, schemas
 from authsvc.api.endpoint import Endpoint, Routes
+from authsvc.store.database import check_writable
 
 route = Routes()
 
@@ -19,8 +20,9 @@ def health(service: Service) -> schemas.Health:
 
 @route("GET", "/readyz", "public")
 def readiness(service: Service) -> schemas.Health:
-    """Whether this node has its database and every master key in use."""
+    """Whether this node can write to its database, and has every master key in use."""
     service.check_ready()
+    check_writable(service.database)
     return schemas.Health("ready")
 
 

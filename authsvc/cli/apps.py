@@ -4,7 +4,7 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import apps as admin
-from authsvc.admin.opening import Location, open_service
+from authsvc.admin.opening import Location
 from authsvc.cli import options
 from authsvc.cli.options import show_table, show_time, with_location, with_service
 from infocap_core import LEVELS, Level
@@ -44,7 +44,7 @@ def create_app(
     origins: tuple[str, ...],
 ) -> None:
     """Make an app and print its API key."""
-    service = options.held(open_service(location, options.clock()))
+    service = options.opened(location)
     _show_key(admin.create(service, name, admin.Changes(level, min_strength, origins)))
 
 

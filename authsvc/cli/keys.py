@@ -4,7 +4,7 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import master_keys, signing_keys
-from authsvc.admin.opening import Location, open_service
+from authsvc.admin.opening import Location
 from authsvc.cli import options
 from authsvc.cli.options import show_table, show_time, with_location, with_service
 
@@ -13,7 +13,7 @@ from authsvc.cli.options import show_table, show_time, with_location, with_servi
 @with_location
 def init(location: Location) -> None:
     """Give a new store its keys. PostgreSQL needs this once; SQLite does it by itself."""
-    service = options.held(open_service(location, options.clock()))
+    service = options.opened(location)
     master_keys.initialise(service)
     service.check_ready()
     click.echo(f"The store is ready. Keep a copy of {service.ring} apart from your backups.")
@@ -94,5 +94,8 @@ def signing_key() -> None:
 @click.option("--revoke-old", is_flag=True, help="Withdraw the old key at once, as after a leak.")
 @with_service
 def rotate(service: Service, revoke_old: bool) -> None:
-    """Sign with a new key, and print its id."""
-    click.echo(signing_keys.rotate(service, revoke_old))
+    """Sign with the next key, and print its id."""
+    key_id, signs_from = signing_keys.rotate(service, revoke_old)
+    if signs_from > service.clock():
+        click.echo(f"It signs from {show_time(signs_from)}, once backends can know it.", err=True)
+    click.echo(key_id)

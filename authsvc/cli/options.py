@@ -52,9 +52,18 @@ def with_service(command: Command) -> Command:
     @wraps(command)
     def served(location: Location, **rest: Any) -> None:
         location.require_store()
-        command(held(open_service(location, clock())), **rest)
+        command(opened(location), **rest)
 
     return with_location(served)
+
+
+def opened(location: Location) -> Service:
+    """Makes the store if there is none, and says so, since the folder may be the wrong one."""
+    is_new = location.is_vacant
+    service = held(open_service(location, clock()))
+    if is_new:
+        click.echo(location.describe_new_store(), err=True)
+    return service
 
 
 def clock() -> Clock:

@@ -8,19 +8,19 @@ import time
 from contextlib import closing
 from functools import partial
 from typing import Any
-from wsgiref.types import WSGIEnvironment
 
 import flask
 from werkzeug.exceptions import HTTPException
 
 from authsvc.accounts.service import Service
 from authsvc.api import access, metrics, problems
-from authsvc.api.endpoint import PLAIN_BYTES, Endpoint
+from authsvc.api.endpoint import PLAIN, Endpoint
 from authsvc.api.exchange import ENVIRON_KEY, Exchange
 from authsvc.api.public import ENDPOINTS, health
 from authsvc.server import logs, wsgi
 from authsvc.server.hosting import Send
 from authsvc.server.lanes import Lane
+from authsvc.server.turns import Turns
 from authsvc.server.uploads import SMALL_BYTES, Receive, Upload
 from infocap_core import InfocapError
 
@@ -32,15 +32,20 @@ class Edge:
         self._service = service
         self._app = app
         self._routes = self._app.url_map.bind("")
-        self._logins = Lane(threads=service.database.concurrency, patience_s=5, large_bodies_mib=64)
-        self._enrolments = Lane(threads=1, patience_s=30, large_bodies_mib=192)
-        # An erasure can wait seconds for a backup to let go of SQLite's log.
-        self._erasures = Lane(threads=1, patience_s=30, large_bodies_mib=0)
+        self._lanes = {
+            "logins": Lane(threads=service.database.concurrency, patience_s=5, large_bodies_mib=64),
+            "enrolments": Lane(threads=1, patience_s=30, large_bodies_mib=192),
+            # An erasure can wait seconds for a backup to let go of SQLite's log.
+            "erasures": Lane(threads=1, patience_s=30, large_bodies_mib=0),
+        }
+        self._turns = Turns()
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
         endpoint = self._endpoint(scope)
         exchange = Exchange(endpoint.handler.__name__ if endpoint else "unknown")
-        upload = Upload(receive, self._lane(endpoint).allowance)
+        upload = Upload(
+            receive, self._lanes[(endpoint.limits if endpoint else PLAIN).lane].allowance
+        )
         try:
             with closing(upload):
                 reply = await self._serve(scope, endpoint, upload, exchange)
@@ -66,15 +71,23 @@ class Edge:
             raise InfocapError("invalid_name", "A name cannot hold a slash.")
         environ = wsgi.environ_of(scope)
         environ[ENVIRON_KEY] = exchange
-        body = await upload.read(
-            declared=int(environ.get("CONTENT_LENGTH", 0)),
-            limit=endpoint.max_body_bytes if endpoint else PLAIN_BYTES,
-            admit=partial(self._admit_large, endpoint, environ),
-        )
-        serve = partial(wsgi.call, self._app, environ, body)
-        if endpoint and endpoint.handler is health:
-            return serve()  # threads that wait for a database must not make the node look dead
-        return await self._lane(endpoint).run(serve, large=len(body) > SMALL_BYTES)
+        limits = endpoint.limits if endpoint else PLAIN
+        token = access.bearer_token(environ.get("HTTP_AUTHORIZATION", ""))
+        with self._turns.joined(token if endpoint and endpoint.is_for_devices else "") as take_turn:
+
+            async def admit_large() -> None:
+                assert endpoint is not None  # no other request may be this large
+                await take_turn()
+                identify = partial(access.identify, self._service, endpoint, token, "")
+                await self._lanes["logins"].run(identify, large=False)
+
+            declared = int(environ.get("CONTENT_LENGTH", 0))
+            body = await upload.read(declared, limits.body_bytes, admit_large)
+            serve = partial(wsgi.call, self._app, environ, body)
+            if endpoint and endpoint.handler is health:
+                return serve()  # threads that wait for a database must not make the node look dead
+            await take_turn()
+            return await self._lanes[limits.lane].run(serve, large=len(body) > SMALL_BYTES)
 
     def _endpoint(self, scope: dict[str, Any]) -> Endpoint | None:
         try:
@@ -82,18 +95,6 @@ class Edge:
         except HTTPException:
             return None
         return _BY_NAME.get(name)
-
-    def _lane(self, endpoint: Endpoint | None) -> Lane:
-        if endpoint and endpoint.takes_samples:
-            return self._enrolments
-        return self._erasures if endpoint and endpoint.method == "DELETE" else self._logins
-
-    async def _admit_large(self, endpoint: Endpoint | None, environ: WSGIEnvironment) -> None:
-        assert endpoint is not None  # no other request may be this large
-        token = access.bearer_token(environ.get("HTTP_AUTHORIZATION", ""))
-        request_id = environ[ENVIRON_KEY].request_id
-        identify = partial(access.identify, self._service, endpoint, token, request_id)
-        await self._logins.run(identify, large=False)
 
 
 def _refuse(refusal: InfocapError, exchange: Exchange) -> wsgi.Reply:

@@ -43,7 +43,10 @@ class Settings:
 def serve(settings: Settings, clock: Clock, on_start: Callable[[Service], None] | None) -> None:
     """Serve until SIGTERM or SIGINT, then finish the requests under way. Workers copy `clock`."""
     server = hosting.prepare(settings.host, settings.port, settings.workers)
+    is_new = settings.location.is_vacant
     service = open_service(settings.location, clock, settings.model_file)
+    if is_new:
+        _log.warning(settings.location.describe_new_store())
     with closing(service.database), ExitStack() as running:
         _log.info("Preparing the kernels. The first start compiles them, which takes a while.")
         # A worker is one core's worth. More BLAS threads would only fight the other workers.

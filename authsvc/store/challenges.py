@@ -42,6 +42,17 @@ def update(session: Session, challenge: Challenge) -> None:
     )
 
 
+def count(session: Session, challenge: Challenge, calls: int, most: int) -> None:
+    """Add that many calls, up to `most`."""
+    session.run(
+        "UPDATE challenges SET calls = CASE WHEN calls + :calls < :most THEN calls + :calls"
+        " ELSE :most END WHERE digest = :digest AND calls < :most",
+        digest=challenge.digest,
+        calls=calls,
+        most=most,
+    )
+
+
 def find(session: Session, digest: bytes) -> Challenge | None:
     rows = session.rows("SELECT * FROM challenges WHERE digest = :digest", digest=digest)
     return Challenge(*rows[0]) if rows else None

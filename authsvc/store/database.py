@@ -46,5 +46,12 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
+def check_writable(database: Database) -> None:
+    """Write about as much as a login does, since a full disk or a standby can still be read."""
+    with database.write("probe", flush=False) as session:
+        session.run("INSERT INTO probes VALUES (:filler)", filler=bytes(64 * 2**10))
+        session.run("DELETE FROM probes")
+
+
 def unavailable() -> InfocapError:
     return InfocapError("database_unavailable", "The database cannot be used just now.")

@@ -1,15 +1,6 @@
-"""Which master key is active, what each one wraps, and the signing keys."""
-
-from dataclasses import dataclass
+"""Which master key is active, and what each one wraps."""
 
 from authsvc.store.database import Session
-
-
-@dataclass(frozen=True, slots=True)
-class SigningKey:
-    id: str
-    master_key_id: str
-    wrapped_key: bytes
 
 
 def active_master(session: Session) -> str | None:
@@ -57,45 +48,4 @@ def record_backup(session: Session, key_id: str, path: str, now: float) -> None:
 def backups_under(session: Session, key_id: str) -> list[tuple[str, float]]:
     return session.rows(
         "SELECT path, taken_at FROM backups WHERE master_key_id = :id ORDER BY taken_at", id=key_id
-    )
-
-
-def signing_key(session: Session) -> SigningKey:
-    [row] = session.rows(
-        "SELECT id, master_key_id, wrapped_key FROM signing_keys WHERE wrapped_key IS NOT NULL"
-    )
-    return SigningKey(*row)
-
-
-def replace_signing_key(
-    session: Session, key: SigningKey, public_key: bytes, publish_old_until: float
-) -> None:
-    """Earlier keys lose their private part at once, and are published no later than given."""
-    session.run(
-        "UPDATE signing_keys SET master_key_id = NULL, wrapped_key = NULL, published_until = :until"
-        " WHERE published_until IS NULL OR published_until > :until",
-        until=publish_old_until,
-    )
-    session.run(
-        "INSERT INTO signing_keys (id, public_key) VALUES (:id, :public_key)",
-        id=key.id,
-        public_key=public_key,
-    )
-    set_signing_wrap(session, key)
-
-
-def set_signing_wrap(session: Session, key: SigningKey) -> None:
-    session.run(
-        "UPDATE signing_keys SET master_key_id = :master, wrapped_key = :wrapped WHERE id = :id",
-        master=key.master_key_id,
-        wrapped=key.wrapped_key,
-        id=key.id,
-    )
-
-
-def published_keys(session: Session, now: float) -> list[tuple[str, bytes]]:
-    return session.rows(
-        "SELECT id, public_key FROM signing_keys"
-        " WHERE published_until IS NULL OR published_until > :now",
-        now=now,
     )

@@ -135,8 +135,15 @@ CREATE TABLE near_misses (
 CREATE INDEX near_misses_by_expiry ON near_misses (expires_at)
 """
 
+# A signing key is published first, may sign from `ready_at`, and does from `signs_from`.
+_STANDBY_KEYS_AND_PROBES = """
+ALTER TABLE signing_keys ADD COLUMN ready_at DOUBLE PRECISION NOT NULL DEFAULT 0;
+ALTER TABLE signing_keys ADD COLUMN signs_from DOUBLE PRECISION DEFAULT 0;
+CREATE TABLE probes (filler BYTEA NOT NULL)
+"""
+
 # Append only. A migration's place in this list is its version.
-MIGRATIONS = [_INITIAL, _NEAR_MISSES]
+MIGRATIONS = [_INITIAL, _NEAR_MISSES, _STANDBY_KEYS_AND_PROBES]
 
 # What a copy of the store holds, each table after those that it refers to. Near misses are left
 # out, or a backup would keep them long past their few minutes.

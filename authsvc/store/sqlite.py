@@ -19,6 +19,8 @@ _PRAGMAS = "PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delet
 # A checkpoint blocks writers while it waits for readers, so it waits in short turns.
 _CHECKPOINT_TURN_S = 0.05
 _ANY_TIME = nullcontext()
+# The faults of the file or the machine. Any other error is a mistake of ours.
+_AWAY = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "CORRUPT", "NOTADB", "PROTOCOL")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,15 +80,14 @@ class SqliteDatabase:
     def scrub(self) -> None:
         """`secure_delete` zeroes a page, but its earlier versions stay in the log until this."""
         deadline = time.monotonic() + _PATIENCE_S
-        with self._connect(_CHECKPOINT_TURN_S) as connection:
-            while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                if time.monotonic() > deadline:
-                    raise InfocapError(
-                        "erasure_pending",
-                        "It is deleted, but a long read such as a backup keeps it in the "
-                        "database's log. Repeat this call to finish the erasure.",
-                    )
-                time.sleep(_CHECKPOINT_TURN_S)
+        try:
+            with self._connect(_CHECKPOINT_TURN_S) as connection:
+                while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    if time.monotonic() > deadline:
+                        raise _erasure_pending("a long read such as a backup")
+                    time.sleep(_CHECKPOINT_TURN_S)
+        except sqlite3.OperationalError as error:
+            raise _erasure_pending("a full or failing disk") from error
 
     def close(self) -> None:
         while self._idle:
@@ -117,8 +118,10 @@ class SqliteDatabase:
                     yield session
             finally:
                 self._idle.append(session)
-        except sqlite3.DatabaseError as error:  # locked, full, unreadable or damaged
-            raise unavailable() from error
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorname", "_").split("_")[1] in _AWAY:
+                raise unavailable() from error
+            raise
 
     def _take(self) -> _Session:
         try:
@@ -134,3 +137,11 @@ class SqliteDatabase:
         connection = sqlite_utils.Database(raw, execute_plugins=False)
         connection.executescript(_PRAGMAS)
         return connection
+
+
+def _erasure_pending(cause: str) -> InfocapError:
+    return InfocapError(
+        "erasure_pending",
+        f"It is deleted, but {cause} keeps it in the database's log. "
+        "Repeat this call to finish the erasure.",
+    )

@@ -2,8 +2,6 @@
 
 import base64
 import hmac
-import os
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,6 +9,7 @@ from pathlib import Path
 
 from authsvc.vault.sealing import KEY_BYTES, new_key, seal, unseal
 from infocap_core import InfocapError
+from infocap_core.atomic import write_atomically
 
 RING_VARIABLE = "AUTHSVC_MASTER_KEYS"
 
@@ -73,17 +72,8 @@ class KeyRing:
             ) from None
 
     def _save(self, keys: Iterable[bytes]) -> None:
-        """Replace the file in one durable step, so that a crash leaves the old ring or the new."""
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=self.path.parent)  # made 0600
-        with os.fdopen(descriptor, "wb") as file:
-            file.writelines(base64.b64encode(key) + b"\n" for key in keys)
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(self.path)
-        folder = os.open(self.path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
+        write_atomically(self.path, b"".join(base64.b64encode(key) + b"\n" for key in keys))
 
 
 @lru_cache(maxsize=1)  # More would hold on to a retired key.

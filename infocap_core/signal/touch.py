@@ -100,8 +100,8 @@ def _join(chord: Chord, contact: Stroke) -> None:
 def _sample(chord: Chord, fingers: int) -> tuple[FloatArray, FloatArray]:
     """Times and (frames, fingers, 2) positions. Fingers that stay up follow the others' centre."""
     start_ms = min(finger[0].t_ms[0] for finger in chord)
-    end_ms = max(start_ms + _CHORD_FRAME_MS, *(finger[-1].t_ms[-1] for finger in chord))
-    t_ms = np.linspace(start_ms, end_ms, int((end_ms - start_ms) / _CHORD_FRAME_MS) + 1)
+    span_ms = max(_CHORD_FRAME_MS, *(finger[-1].t_ms[-1] - start_ms for finger in chord))
+    t_ms = start_ms + np.linspace(0, span_ms, int(span_ms / _CHORD_FRAME_MS) + 1)
     positions = np.empty((len(t_ms), fingers, 2))
     for index, finger in enumerate(chord):
         times, paths = [], []

@@ -63,3 +63,10 @@ def test_a_kiosk_and_a_server_share_an_app(deploy):
 def test_a_kiosk_holds_names_to_the_same_rule(tmp_path):
     with authsvc.open(tmp_path) as kiosk, pytest.raises(InfocapError, match="user name"):
         kiosk.enrol("alice smith", SAMPLES)
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "taken").touch()  # since root may write to any folder
+    with pytest.raises(InfocapError, match="taken") as refusal:
+        authsvc.open(tmp_path / "taken" / "data")
+    assert refusal.value.code == "cannot_open_store"

@@ -3,6 +3,7 @@
 import gzip
 from pathlib import Path
 
+import jwt
 import numpy as np
 import pytest
 
@@ -10,6 +11,7 @@ from infocap_core import DecisionModel, Template, Trace
 from infocap_core.synthesis import Writer
 from tests.authsvc.support.client import Backend
 from tests.authsvc.support.deployment import POSTGRES_URL, Deployment
+from tests.support import edits
 from tests.support.gestures import edited, refusal, template_of, traces
 
 FILES = Path(__file__).with_name("files")
@@ -99,3 +101,17 @@ def test_a_store_or_a_backup_keeps_its_users_keys_failures_history_and_deletions
         assert app.confirm("alice", replays[0]["attempt"])["learned"] == 0
         assert all(app.verify("alice", Writer(1).draw(n))["accepted"] for n in (10, 11))
         assert not app.verify("alice", Writer(1).forge())["accepted"]
+        edited_copy = edits.as_json(edits.swayed(edits.sheared(Writer(1).draw(5))))
+        assert app.verify("alice", edited_copy)["reason"] == "replay"
+
+        if way != "in place":  # A restore makes new signing keys.
+            return
+
+        # Its signing key goes on until backends can know the next, which it never published.
+        assert "signs from" in deployment.try_cli("signing-key", "rotate").stderr
+        signers = []
+        for repeat in (12, 13):
+            assertion = app.challenge("alice").verify(Writer(1).draw(repeat))["assertion"]
+            signers.append(jwt.get_unverified_header(assertion)["kid"])
+            deployment.clock.advance(60)
+        assert signers[0] != signers[1]

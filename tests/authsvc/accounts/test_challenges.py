@@ -1,7 +1,9 @@
+import random
+
 import jwt
 import pytest
 
-from authsvc.accounts.challenges import ENROLMENT_CALLS, STRENGTH_CALLS
+from authsvc.accounts.budgets import ENROLMENT, LOGIN, STRENGTH
 from tests.authsvc.support.client import at_once, send
 from tests.authsvc.support.people import OTHER, STRANGER, attempt, circle, samples
 
@@ -87,11 +89,46 @@ def test_an_enrolment_challenge_lasts_10_minutes_and_survives_a_refusal(app, clo
 def test_the_work_that_an_enrolment_challenge_buys_is_bounded(app):
     device = app.challenge("alice", "enrol")
     meter = {"samples": samples()[:1]}
-    statuses = [device.post("strength", meter).status for _ in range(STRENGTH_CALLS + 1)]
-    assert statuses == [200] * STRENGTH_CALLS + [409]
-    for _ in range(ENROLMENT_CALLS - STRENGTH_CALLS):
+    statuses = [device.post("strength", meter).status for _ in range(STRENGTH.calls + 1)]
+    assert statuses == [200] * STRENGTH.calls + [409]
+    for _ in range(ENROLMENT.calls - STRENGTH.calls):
         assert device.enrol(samples()[:2]).status == 422
     assert device.enrol(samples()).refusal == (409, "challenge_exhausted")
+
+
+@pytest.mark.parametrize("body", [{"trace": {"sensor": "touch", "tracks": []}}, {"odd": 1}])
+def test_a_call_that_is_refused_counts_against_its_token_too(app, body):
+    app.enrol("alice")
+    device = app.challenge("alice")
+    assert {device.post("verifications", body).status for _ in range(LOGIN.calls)} == {422}
+    assert device.verify(attempt()).refusal == (409, "challenge_exhausted")
+    assert app.status("alice")["failures"] == 0
+
+
+def test_the_reply_to_a_tokens_last_call_can_be_fetched_again(app):
+    app.enrol("alice")
+    device = app.challenge("alice")
+    for _ in range(LOGIN.calls - 1):
+        device.post("verifications", {})
+    assert device.verify(attempt())["assertion"] == device.verify(attempt())["assertion"]
+
+
+def test_outsize_work_spends_a_token_sooner_however_small_its_body(app):
+    def ten_fingers(repeat):
+        t = list(range(0, 60_001, 1000))
+        rng = random.Random(repeat)
+        tracks = [
+            {"t": t} | {a: rng.choices(range(900), k=len(t)) for a in "xy"} for _ in range(10)
+        ]
+        return {"sensor": "touch", "tracks": tracks}
+
+    device, body = app.challenge("alice", "enrol"), {"samples": list(map(ten_fingers, range(10)))}
+    served = 0
+    while (reply := device.post("strength", body)).status == 200:
+        served += 1
+    assert reply.refusal == (409, "challenge_exhausted")
+    assert 0 < served <= STRENGTH.calls / 2
+    assert device.enrol(samples()).status == 201
 
 
 def test_only_a_challenge_that_says_so_replaces_a_gesture(app):

@@ -37,7 +37,7 @@ def test_the_master_key_rotates_while_serving_and_an_interrupted_rewrap_resumes(
         app.enrol("newcomer")
         rewrapping = master_keys.rewrap(own.service)
         next(rewrapping), next(rewrapping), rewrapping.close()
-        assert wraps(own) == {old: 4, new: 4}
+        assert wraps(own) == {old: 4, new: 5}
         assert "still in use" in own.try_cli("keys", "retire", old, "--yes").stderr
         assert own.cli("keys", "rewrap") == "Gestures rewrapped: 4."
         own.cli("backup", own.folder / "after.db")
@@ -49,7 +49,7 @@ def test_the_master_key_rotates_while_serving_and_an_interrupted_rewrap_resumes(
         done.set()
         load.join()
     assert set(statuses) == {200}
-    assert (wraps(own), own.service.ring.ids()) == ({new: 8}, [new])
+    assert (wraps(own), own.service.ring.ids()) == ({new: 9}, [new])
     assert all(app.challenge(user).verify(attempt())["assertion"] for user in USERS)
     elsewhere, options = deploy(own.kind), ["--no-revocations", "--key-file", own.key_file]
     assert old in elsewhere.try_cli("restore", own.folder / "before.db", *options).stderr
@@ -93,19 +93,45 @@ def test_an_sqlite_store_without_its_key_refuses_to_start_and_makes_no_other(dep
     assert not deployment.key_file.exists()
 
 
-def test_the_signing_key_rotates_and_the_old_one_is_published_for_a_while(shared, app, clock):
-    def published():
-        return {key["kid"] for key in send(app.port, "GET", "/.well-known/jwks.json")["keys"]}
+def published(app):
+    return [key["kid"] for key in send(app.port, "GET", "/.well-known/jwks.json")["keys"]]
 
-    def signer(number):
-        assertion = app.challenge("alice").verify(attempt(number))["assertion"]
-        return jwt.get_unverified_header(assertion)["kid"]
 
+def signer(app, number):
+    assertion = app.challenge("alice").verify(attempt(number))["assertion"]
+    return jwt.get_unverified_header(assertion)["kid"]
+
+
+def test_the_signing_key_rotates_and_the_old_one_is_published_for_a_while(own):
+    app = own.new_app(own.start())
     app.enrol("alice")
-    old = signer(0)
-    new = shared.cli("signing-key", "rotate")
-    assert (signer(1), published()) == (new, {old, new})
-    clock.advance(240)
-    assert published() == {new}
-    clock.set_offset(0)
-    assert {shared.cli("signing-key", "rotate", "--revoke-old")} == published()
+    old, standby = published(app)
+    assert signer(app, 0) == old
+    backend = jwt.PyJWKClient(f"http://127.0.0.1:{app.port}/.well-known/jwks.json")
+    backend.get_signing_key(old)
+    new = own.cli("signing-key", "rotate")
+    assert signer(app, 1) == new == standby
+    assert backend.get_signing_key(new).key_id == new
+    assert published(app)[:2] == [new, old]
+    assert own.rows("SELECT wrapped_key FROM signing_keys WHERE id = :id", id=old) == [(None,)]
+
+    # The next one is only just published, so it must wait.
+    later = own.cli("signing-key", "rotate")
+    assert (signer(app, 2), later in published(app)) == (new, True)
+    own.clock.advance(60)
+    assert signer(app, 3) == later
+    own.clock.advance(240)
+    assert published(app)[0] == later
+    assert not {old, new} & set(before_leak := published(app))
+
+    after_leak = own.cli("signing-key", "rotate", "--revoke-old")
+    assert signer(app, 4) == after_leak == published(app)[0]
+    assert not set(before_leak) & set(published(app))
+
+
+def test_a_new_store_is_announced_once_with_its_folder(deploy):
+    deployment = deploy("sqlite")
+    first, second = (deployment.try_cli("apps", "create", name) for name in ("shop", "blog"))
+    assert f"Made a new store in {deployment.data}." in first.stderr
+    assert first.stdout.startswith("authsvc_")
+    assert "new store" not in second.stderr

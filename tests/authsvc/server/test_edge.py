@@ -12,7 +12,7 @@ import pytest
 from infocap_core import limits
 from infocap_core.synthesis import Writer
 from tests.authsvc.support.client import encode, send
-from tests.authsvc.support.deployment import Deployment
+from tests.authsvc.support.deployment import Deployment, wait_until
 from tests.authsvc.support.people import attempt
 
 MIB = 2**20
@@ -92,11 +92,39 @@ def test_large_uploads_share_a_bounded_allowance_that_comes_back(app):
     assert app.call("POST", ENROL, part).refusal == (400, "invalid_json")
 
 
-def worker_of(server):
-    pid = server.process.pid
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    [worker] = [c for c in children if b"spawn_main" in Path(f"/proc/{c}/cmdline").read_bytes()]
-    return int(worker)
+def test_a_token_has_few_calls_in_flight_and_a_stalled_one_does_not_block_its_retry(app):
+    device = app.challenge("alice")
+    as_device, path = type(app)(app.port, app.name, device.token), "/v1/device/verifications"
+    with ExitStack() as stack:
+        stalled = [stack.enter_context(begin(as_device, path, 1000, b"{")) for _ in range(9)]
+        [refused], _, _ = select(stalled, [], [], 5)
+        assert status_on(refused) == 503
+        assert app.challenge("alice").verify(attempt(0))["accepted"]
+    with begin(as_device, path, 1000, b"{"):
+        wait_until(lambda: device.verify(attempt(1)).status == 200, timeout_s=5)
+
+
+def test_a_spent_token_cannot_upload(app):
+    device = app.challenge("alice")
+    while device.post("verifications", {}).status == 422:
+        pass
+    as_device = type(app)(app.port, app.name, device.token)
+    with begin(as_device, "/v1/device/verifications", 8 * MIB, b" " * MIB) as connection:
+        assert status_on(connection) == 409
+
+
+@pytest.mark.parametrize("length", [5_000, 500_000])
+def test_a_refusal_quotes_little_of_what_was_sent(app, length):
+    long, sound = "x" * length, attempt()
+    for body in (
+        {long: 0},
+        {"trace": sound | {long: 0}},
+        {"trace": sound | {"sensor": long}},
+        {"trace": {"format": long, "data": []}},
+        {"trace": {"format": "leapjs", "data": [], long: 0}},
+    ):
+        reply = app.call("POST", VERIFY, body)
+        assert (reply.status, len(reply.body) < 1000) == (422, True)
 
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs Linux")
@@ -105,7 +133,7 @@ def test_hostile_bodies_are_refused_under_a_memory_cap(deploy):
 
     deployment = deploy("sqlite")
     server = deployment.start()
-    app, worker = deployment.new_app(server), worker_of(server)
+    app, worker = deployment.new_app(server), server.worker
     app.enrol("alice")
     assert app.verify("alice", attempt(0))["accepted"]
     in_use_kib = int(re.search(r"VmData:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[1])
@@ -122,16 +150,18 @@ def test_hostile_bodies_are_refused_under_a_memory_cap(deploy):
         b'{"samples": [' + b"[" * 2_000_000,
         b'{"samples": ["' + b"a" * 60 * MIB + b'"]}',
         b'{"' + b"a" * 60 * MIB + b'": 0}',
+        b'{"samples": [{"' + "\N{SLEEPING FACE}".encode() + b"a" * 60 * MIB + b'": 0}]}',
+        b'{"samples": [{"' + b'\\"' * 30 * MIB + b'": 0}]}',
     ):
         assert app.call("POST", ENROL, body).status in (400, 413, 422)
     assert app.verify("alice", attempt(1))["accepted"]
-    assert worker_of(server) == worker
+    assert server.worker == worker
 
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs Linux")
 def test_a_worker_starts_with_one_blas_thread(node):
     _, server = node
-    environment = Path(f"/proc/{worker_of(server)}/environ").read_bytes().split(b"\0")
+    environment = Path(f"/proc/{server.worker}/environ").read_bytes().split(b"\0")
     assert b"OPENBLAS_NUM_THREADS=1" in environment
 
 

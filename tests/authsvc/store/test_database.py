@@ -2,6 +2,7 @@ import sqlite3
 import threading
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from authsvc.admin.opening import Location, attach, open_service
@@ -14,7 +15,7 @@ def test_processes_that_start_together_migrate_once(deploy, kind):
     deployment = deploy(kind)
     location = Location(deployment.data, deployment.url)
     at_once(lambda _: open_service(location, deployment.clock).database.close(), range(6))
-    assert deployment.rows("SELECT version FROM migrations ORDER BY version") == [(1,), (2,)]
+    assert deployment.rows("SELECT version FROM migrations ORDER BY version") == [(1,), (2,), (3,)]
     assert len(location.ring().ids()) == (1 if kind == "sqlite" else 0)
 
 
@@ -55,6 +56,12 @@ def test_sqlite_waits_for_another_writer_but_not_for_ever(tmp_path, monkeypatch)
             schema.migrate(database)
 
 
+@pytest.mark.parametrize("sql", ["SELECT nothing FROM apps", "INSERT INTO probes VALUES (NULL)"])
+def test_a_mistake_in_our_sql_is_not_taken_for_an_outage(own, sql):
+    with pytest.raises((sqlite3.Error, psycopg.Error)):
+        own.rows(sql)
+
+
 def test_a_failed_transaction_changes_nothing(own):
     def write_then_fail():
         with own.service.database.write("test") as session:
@@ -71,7 +78,7 @@ def test_sqlite_keeps_a_write_ahead_log_and_a_backup_covers_every_lasting_table(
     deployment.cli("init")
     assert deployment.rows("PRAGMA journal_mode") == [("wal",)]
     tables = deployment.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
-    assert {name for (name,) in tables} == {*schema.TABLES, "migrations", "near_misses"}
+    assert {name for (name,) in tables} == {*schema.TABLES, "migrations", "near_misses", "probes"}
 
 
 def test_a_write_is_flushed_also_after_one_that_was_not(own):

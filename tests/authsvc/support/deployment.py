@@ -67,6 +67,14 @@ class Server:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
+    @property
+    def worker(self):
+        """The process id of the only one. Needs Linux."""
+        pid = self.process.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        [found] = [c for c in children if b"spawn_main" in Path(f"/proc/{c}/cmdline").read_bytes()]
+        return int(found)
+
     def log(self):
         return [json.loads(line) for line in self.log_file.read_text().splitlines()]
 

@@ -48,9 +48,9 @@ def test_without_the_flag_there_is_the_module_and_no_demo(server):
 def test_the_services_keys_check_no_assertion_of_the_demo(visitor, demo_server):
     verdict = visitor.device("verify", "verifications", trace=attempt())
     assert verdict.keys() == {"accepted", "attempts_left", "assertion"}
-    [key] = jwt.PyJWKSet.from_dict(send(demo_server.port, "GET", "/.well-known/jwks.json").json)
-    with pytest.raises(jwt.InvalidSignatureError):
-        jwt.decode(verdict["assertion"], key, ["ES256"], audience=demo.APP)
+    for key in jwt.PyJWKSet.from_dict(send(demo_server.port, "GET", "/.well-known/jwks.json").json):
+        with pytest.raises(jwt.InvalidSignatureError):
+            jwt.decode(verdict["assertion"], key, ["ES256"], audience=demo.APP)
 
 
 def test_a_real_app_and_user_of_the_same_names_are_out_of_reach(visitor, deployment, demo_server):
