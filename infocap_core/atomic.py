@@ -3,19 +3,28 @@
 import os
 import stat
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """A reader, and the next start after a crash, find all of it or the file as it was.
+    with drafting(path) as draft:
+        draft.write_bytes(content)
 
-    A link is written through, and a file keeps its owner and mode. A new one is private.
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """An empty file to fill, which then takes the path's place.
+
+    A reader, and the next start after a crash, find all of it or the file as it was. A link is
+    written through, and a file keeps its owner and mode. A new one is private.
     """
     path = path.resolve()
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
         draft = Path(folder) / path.name
         draft.touch(mode=0o600)
-        draft.write_bytes(content)
+        yield draft
         if path.exists():
             old = path.stat()
             os.chown(draft, old.st_uid, old.st_gid)

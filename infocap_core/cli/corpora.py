@@ -47,7 +47,7 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Measure error rates on corpora of labelled traces."""
-    from infocap_core.cli.tables import print_report
+    from infocap_core.cli.rates import print_report
     from infocap_core.evaluation.accounts import accounts
     from infocap_core.evaluation.det import DetPlot
     from infocap_core.evaluation.report import Trials

@@ -10,7 +10,6 @@ import click
 import infocap_core as core
 from infocap_core.cli.options import FILE, ListOptions, json_option, model_option, naming_files
 from infocap_core.cli.outputs import write_missing
-from infocap_core.kernel import skip_blas_probe
 from infocap_core.synthesis import Writer
 
 REJECTED_EXIT = 1
@@ -41,7 +40,6 @@ def verify(
     as_json: bool,
 ) -> None:
     """Enrol samples and judge an attempt. Exits 0 if accepted, 1 if rejected, 2 on an error."""
-    skip_blas_probe()
     trace = core.read_trace(attempt)
     with naming_files(samples):
         template = core.enrol([core.read_trace(path) for path in samples])

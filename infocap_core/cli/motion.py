@@ -15,7 +15,8 @@ from infocap_core.cli.options import FILE, json_option
 from infocap_core.cli.outputs import check_output, force_option
 from infocap_core.cli.progress import progress
 from infocap_core.errors import InfocapError
-from infocap_core.study.reports import PARTS, Part, printable
+from infocap_core.printing import printable
+from infocap_core.study.reports import PARTS, Part
 
 
 def _settings_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import click
 
-from infocap_core.cli.outputs import Cell, print_table
+from infocap_core.printing import Cell, print_table, printable
 from infocap_core.study import COLUMNS, Measurement, Outcome, summaries
-from infocap_core.study.reports import Part, printable, shares
+from infocap_core.study.reports import Part, shares
 from infocap_core.study.tapping import Tapping
 
 _NAMES_SHOWN = 6

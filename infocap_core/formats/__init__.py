@@ -1,21 +1,28 @@
-"""Readers that turn what devices and people save into traces and motions. See docs/formats.md."""
+"""Readers that turn what devices and people save into traces. See docs/formats.md."""
+
+import importlib
+from typing import TYPE_CHECKING
 
 from infocap_core.formats.corpus import Recording, read_corpus
 from infocap_core.formats.document import EnvelopeSchema, trace_from_document
 from infocap_core.formats.files import read_trace
-from infocap_core.formats.motion.model import Motion, Skeleton
-from infocap_core.formats.motion.pairing import comparable
-from infocap_core.formats.motion.reading import MOTION_SUFFIXES, read_motion
+
+if TYPE_CHECKING:
+    from infocap_core.motion import comparable, read_motion
 
 __all__ = [
-    "MOTION_SUFFIXES",
     "EnvelopeSchema",
-    "Motion",
     "Recording",
-    "Skeleton",
     "comparable",
     "read_corpus",
     "read_motion",
     "read_trace",
     "trace_from_document",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Motions belong to research, which no login loads."""
+    if name in __all__:
+        return getattr(importlib.import_module("infocap_core.motion"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,6 +8,7 @@ _MS_PER_UNIT = {
         1e3: "s sec secs second seconds",
         1.0: "ms msec millis millisecond milliseconds",
         1e-3: "us \N{GREEK SMALL LETTER MU}s usec micros microsecond microseconds",
+        1e-4: "100ns",
         1e-6: "ns nsec nanos nanosecond nanoseconds",
     }.items()
     for unit in units.split()
@@ -16,7 +17,7 @@ _UNIT_WORDS = {*_MS_PER_UNIT, "in", "px", "pixel", "pixels", "dp", "pt", "mm"}
 _PLACE = "(pos|position|coord|coordinate|location|client|page|screen|offset|touch|pen|tip){0,2}"
 _NUMBERED = "(id|no|nr|num|number|idx|index)?"
 _ROLES = {
-    "t": re.compile("t|ts|elapsed|(event|elapsed|unix|epoch)?time(stamp)?s?"),
+    "t": re.compile("t|ts|ticks|elapsed|(event|elapsed|unix|epoch)?time(stamp)?s?"),
     "x": re.compile(f"{_PLACE}x{_PLACE}"),
     "y": re.compile(f"{_PLACE}y{_PLACE}"),
     "z": re.compile(f"{_PLACE}z{_PLACE}"),

@@ -6,16 +6,14 @@ from infocap_core import limits
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
-from infocap_core.formats.column_names import ms_per_unit, role_of, stem_of
+from infocap_core.formats.clocks import ms_per_tick, unclear_unit, usual_step
+from infocap_core.formats.column_names import role_of, stem_of
 from infocap_core.formats.hands import POINT_NAMES
 from infocap_core.formats.sheet import Sheet
 from infocap_core.trace import Trace, TraceSchema, TrackSchema
 
 _REQUIRED = ("t", "x", "y")
 _LABELS = ("stroke", "finger")
-# The usual step between points, in milliseconds, at which each unit is believed. The ranges are
-# narrower than the factor between two units, so at most one fits. A step of 1 may count frames.
-_BELIEVABLE_STEP_MS = {1.0: (1.5, 250), 1e3: (1.5, 50), 1e-3: (1.5, 50), 1e-6: (1.5, 50)}
 # Event queues reorder by a few frames at most.
 _MAX_STEP_BACK_MS = 100
 
@@ -71,7 +69,8 @@ def _choose(sheet: Sheet, role: str, columns: list[int]) -> int:
 
 def _check_range(sheet: Sheet, column: int, numbers: FloatArray, role: str) -> None:
     """Here as well as in `Trace`, to name the line and to keep the arithmetic on times finite."""
-    bound = limits.MAX_TIME_MS / min(_BELIEVABLE_STEP_MS) if role == "t" else limits.MAX_COORDINATE
+    # Times may be in nanoseconds.
+    bound = limits.MAX_TIME_MS * 1e6 if role == "t" else limits.MAX_COORDINATE
     if (outside := np.abs(numbers) > bound).any():
         where = sheet.where(int(outside.argmax()), column)
         raise InfocapError("invalid_trace", f"{where}: The number is larger than {bound:g}.")
@@ -106,24 +105,11 @@ def _name_points(groups: dict[str, list[int]]) -> dict[str, list[int]]:
 
 
 def _milliseconds(times: FloatArray, groups: list[list[int]], name: str) -> FloatArray:
-    scale = ms_per_unit(name) or _infer_ms_per_unit(times, groups, name)
+    step = usual_step(*(times[rows] for rows in groups))
+    if not (scale := ms_per_tick(name, times, step) or (None if step else 1.0)):
+        raise unclear_unit(name, step)
     # Rounding to the microsecond undoes the error of scaling a decimal fraction.
     return times if scale == 1 else (times * scale).round(3)
-
-
-def _infer_ms_per_unit(times: FloatArray, groups: list[list[int]], name: str) -> float:
-    steps = np.concatenate([np.diff(np.unique(times[rows])) for rows in groups])
-    if not steps.size:
-        return 1.0
-    step = float(np.median(steps))
-    for scale, (shortest_ms, longest_ms) in _BELIEVABLE_STEP_MS.items():
-        if shortest_ms <= step * scale <= longest_ms:
-            return scale
-    raise InfocapError(
-        "ambiguous_time_unit",
-        f"The unit of time is unclear: column {name!r} moves in steps of {step:g}. "
-        "Name it t_ms, t_s, t_us or t_ns.",
-    )
 
 
 def _check_order(sheet: Sheet, column: int, rows: list[int], t_ms: FloatArray) -> None:

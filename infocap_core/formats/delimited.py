@@ -4,26 +4,26 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from itertools import islice, pairwise, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from statistics import median_low
 
 from infocap_core import limits
 from infocap_core.errors import InfocapError
 from infocap_core.formats.checks import check_count
 from infocap_core.formats.column_names import role_of
-from infocap_core.formats.grid import COMMENT_MARKS, parse_grid
 from infocap_core.formats.numerals import looks_numeric
 from infocap_core.formats.sheet import Sheet
 
 _DELIMITERS = "\t;,| "
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 100_000  # under the csv module's limit for a cell
-_QUICK_CHARACTERS = 20_000  # Below this, one pass of the csv module is sooner done.
 _MIXED_CHARACTERS = 10_000
 _MAX_COLUMNS = 4096
 _MAX_CELLS = 10_000_000
 _SPACED_NUMBERS = re.compile(r"(?m)^(?=[-\d.\t ]*+$).*\.\d+ +-?\d")
-_SPREADSHEET_ERROR = re.compile("#[A-Z/0]+[!?]?")
+_COMMENT_MARKS = ("#", "%", "//")
+# A spreadsheet's errors, such as #N/A, are bad cells and must not hide their row.
+_COMMENT = re.compile(rf" *(?!#[A-Z/0]+[!?]?(\t|$))({'|'.join(_COMMENT_MARKS)})")
 
 
 def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
@@ -32,49 +32,17 @@ def parse_sheet(text: str, max_rows: int = limits.MAX_POINTS) -> Sheet:
         text = text.replace("\t", " ")  # Both part the cells, as in "0.1 0.2 0.3\t0.4 0.5 0.6".
     sample = text.lstrip("\n")[:_SAMPLE_CHARACTERS]
     delimiter = max(_DELIMITERS, key=lambda candidate: _fitness(sample, candidate))
-    if len(text) > _QUICK_CHARACTERS and (sheet := _regular_sheet(text, delimiter, max_rows)):
-        return sheet
-    return _any_sheet(text, delimiter, max_rows)
-
-
-def _regular_sheet(text: str, delimiter: str, max_rows: int) -> Sheet | None:
-    """The first rows show the layout. None if the rest do not all keep to it."""
-    every = text.rstrip("\n").split("\n", max_rows + _SAMPLE_ROWS)
-    if "\n" in every[-1]:
-        return None
-    try:
-        head = _any_sheet("\n".join(every[:_SAMPLE_ROWS]), delimiter, max_rows)
-    except InfocapError:
-        return None
-    first, width = head.lines[0], len(head.names)
-    body = every[first - 1 :]
-    check_count(len(body) * width, _MAX_CELLS, "cells")
-    sample = next(iter(head.rows()))
-    numeric = [column for column, cell in enumerate(sample) if not cell or looks_numeric(cell)]
-    if len(body) > max_rows or not (grid := parse_grid(body, delimiter, width, numeric)):
-        return None
-
-    def rows() -> Iterable[list[str]]:
-        return (line.split(delimiter.strip(" ") or None) for line in body)
-
-    return Sheet(head.names, range(first, first + len(body)), delimiter, rows, grid)
-
-
-def _any_sheet(text: str, delimiter: str, max_rows: int) -> Sheet:
     lines, rows = _split(text, delimiter, max_rows)
-    start = _first_data_row(rows[:_SAMPLE_ROWS])
+    head = [_cells(row) for row in rows[:_SAMPLE_ROWS]]
+    start = _first_data_row(head)
+    names = _names(head[:start], _width(head[start]), delimiter)
+    if not any(names) and delimiter != " ":  # The first row's last cells may be gaps.
+        names = [""] * len(head[start])
     body = [index for index in range(start, len(rows)) if not _is_comment(rows[index])]
     check_count(len(body), max_rows, "rows")
-    data = [rows[index] for index in body]
-    lines = [lines[index] for index in body]
-    names = _names(rows[:start], _width(data[0]), delimiter)
-    if not any(names) and delimiter != " ":  # The first row's last cells may be gaps.
-        names = [""] * len(data[0])
-    check_count(len(names) * len(data), _MAX_CELLS, "cells")
-    for line, row in zip(lines, data, strict=True):
-        if len(row) != len(names):
-            _fit(row, len(names), line, delimiter)
-    return Sheet(names, lines, delimiter, lambda: data)
+    check_count(len(names) * len(body), _MAX_CELLS, "cells")
+    fitted = [_fitted(rows[index], len(names), lines[index], delimiter) for index in body]
+    return Sheet(names, [lines[index] for index in body], delimiter, fitted)
 
 
 def _fitness(sample: str, delimiter: str) -> tuple[int, int]:
@@ -84,28 +52,40 @@ def _fitness(sample: str, delimiter: str) -> tuple[int, int]:
     return sum(map(looks_numeric, cells)), -len(cells)
 
 
-def _split(text: str, delimiter: str, max_rows: int) -> tuple[list[int], list[list[str]]]:
-    """The rows that hold anything, and the line on which each starts."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    lines, rows, line = [], [], 1
+def _split(text: str, delimiter: str, max_rows: int) -> tuple[list[int], list[str]]:
+    """The line on which each row that holds anything starts, and its cells between tabs."""
+    numbered = enumerate(io.StringIO(text if delimiter == "\t" else text.replace("\t", " ")), 1)
+    lines, rows = [], []
+    for number, line in numbered:
+        if '"' in line:  # A quoted cell may hold the delimiter, or go on in the next lines.
+            row = _unquoted(chain([line], (more for _, more in numbered)), delimiter, number)
+        else:
+            row = "\t".join(line.split()) if delimiter == " " else line.replace(delimiter, "\t")
+        if row and not row.isspace():
+            lines.append(number)
+            rows.append(row.removesuffix("\n"))
+            check_count(row.count("\t") + 1, _MAX_COLUMNS, "columns")
+            check_count(len(rows) - _SAMPLE_ROWS, max_rows, "rows")
+    return lines, rows
+
+
+def _unquoted(lines: Iterable[str], delimiter: str, number: int) -> str:
     try:
-        for row in reader:
-            if "".join(row).strip():
-                lines.append(line)
-                rows.append(row)
-                check_count(len(row), _MAX_COLUMNS, "columns")
-                check_count(len(rows) - _SAMPLE_ROWS, max_rows, "rows")
-            line = reader.line_num + 1
+        cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error as error:
         raise InfocapError(
-            "malformed_file", f"line {line}: The row cannot be read ({error}). Check its quotes."
+            "malformed_file", f"line {number}: The row cannot be read ({error}). Check its quotes."
         ) from None
-    return lines, rows
+    return "\t".join(re.sub("[\t\n]", " ", cell) for cell in cells)
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.lstrip(" ") for cell in row.split("\t")]
 
 
 def _first_data_row(rows: list[list[str]]) -> int:
     """A title may hold a number, as in "Rate,120", but it has few and does not start with one."""
-    counts = [0 if _is_comment(row) else sum(map(looks_numeric, row)) for row in rows]
+    counts = [0 if _is_comment(row[0]) else sum(map(looks_numeric, row)) for row in rows]
     starts = [index for index, count in enumerate(counts) if count]
     header = next((index for index, row in enumerate(rows) if _names_axes(row)), None)
     if header is not None:
@@ -126,14 +106,16 @@ def _first_data_row(rows: list[list[str]]) -> int:
 def _names(above: list[list[str]], width: int, delimiter: str) -> list[str]:
     """The header among the rows above the data, joined with a row of units under it."""
     if delimiter == " ":
-        above = [[cell for cell in row if cell not in ("", *COMMENT_MARKS)] or row for row in above]
+        above = [
+            [cell for cell in row if cell not in ("", *_COMMENT_MARKS)] or row for row in above
+        ]
     headers = list(filter(_names_axes, above)) or [
         row for row in above[-2:] if _could_be_header(row, width, delimiter)
     ]
     if not headers:
         return [""] * width
     header = max(reversed(headers), key=lambda row: (any(map(role_of, row)), len(set(row))))
-    units = [] if above[-1] is header or _is_comment(above[-1]) else above[-1]
+    units = [] if above[-1] is header or _is_comment(above[-1][0]) else above[-1]
     if (row := above.index(header)) and list(map(role_of, header)).count("x") > 1:
         header = _under_markers(above[row - 1], header)
     names = zip_longest(header, units[: len(header)], fillvalue="")
@@ -158,21 +140,24 @@ def _under_markers(markers: list[str], header: list[str]) -> list[str]:
 def _could_be_header(row: list[str], width: int, delimiter: str) -> bool:
     if any(map(looks_numeric, row)):
         return False
-    if delimiter == " " or _is_comment(row):  # any prose splits into cells here
+    if delimiter == " " or _is_comment(row[0]):  # any prose splits into cells here
         return _width(row) == width
     # One too narrow still counts, so that cells cut in two by decimal commas are refused.
     return _width(row) >= min(2, width)
 
 
-def _fit(row: list[str], width: int, line: int, delimiter: str) -> None:
+def _fitted(row: str, width: int, line: int, delimiter: str) -> str:
     """Pad or trim empty cells at the end. Between spaces there is no telling which is missing."""
-    if _width(row) > width or (delimiter == " " and _width(row) < width):
+    if row.count("\t") == width - 1:
+        return row
+    filled = _width(cells := _cells(row))
+    if filled > width or (delimiter == " " and filled < width):
         raise InfocapError(
             "malformed_file",
-            f"line {line}: The row has {_width(row)} cells where {width} are expected. "
+            f"line {line}: The row has {filled} cells where {width} are expected. "
             "Look for a missing cell, or a delimiter inside one.",
         )
-    row[width:] = [""] * (width - len(row))
+    return "\t".join((cells + [""] * width)[:width])
 
 
 def _width(row: list[str]) -> int:
@@ -180,9 +165,8 @@ def _width(row: list[str]) -> int:
     return next((len(row) - back for back, cell in enumerate(reversed(row)) if cell.strip()), 0)
 
 
-def _is_comment(row: list[str]) -> bool:
-    # A spreadsheet's errors, such as #N/A, are bad cells and must not hide their row.
-    return row[0].startswith(COMMENT_MARKS) and not _SPREADSHEET_ERROR.fullmatch(row[0])
+def _is_comment(start_of_row: str) -> bool:
+    return _COMMENT.match(start_of_row) is not None
 
 
 def _names_axes(row: list[str]) -> bool:

@@ -1,9 +1,10 @@
 """Named columns of cells, and their numbers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -22,18 +23,33 @@ from infocap_core.formats.numerals import (
 class Sheet:
     """The data by column. `names` are blank where there is no header; `lines` count from 1.
 
-    `rows` makes the cells, which are seldom needed for the columns that `grid` has parsed.
+    Each of `rows` holds as many cells as there are names, between tabs.
     """
 
     names: list[str]
     lines: Sequence[int] = field(repr=False)
     delimiter: str
-    rows: Callable[[], Iterable[list[str]]] = field(repr=False)
-    grid: dict[int, FloatArray] = field(default_factory=dict, repr=False)
+    rows: list[str] = field(repr=False)
 
     @cached_property
     def columns(self) -> list[tuple[str, ...]]:
-        return list(zip(*self.rows(), strict=True))
+        return list(zip(*(row.split("\t") for row in self.rows), strict=True))
+
+    @cached_property
+    def grid(self) -> dict[int, FloatArray]:
+        """The columns that start with a number or a gap, if NumPy can read all their cells.
+
+        It is many times quicker than `parse_numerals`, and needs no string for each cell.
+        """
+        first = self.rows[0].split("\t")
+        wanted = [column for column, cell in enumerate(first) if not cell or looks_numeric(cell)]
+        rows = map(_with_nan_in_gaps, self.rows)
+        if self.delimiter == ";":  # Any point makes it doubtful which mark is the decimal one.
+            rows = map(str.translate, rows, repeat(str.maketrans(",.", ".?")))
+        with suppress(ValueError):
+            table = np.loadtxt(rows, delimiter="\t", usecols=wanted or [0], ndmin=2, comments=None)
+            return dict(zip(wanted, table.T, strict=True))
+        return {}
 
     def is_blank(self, column: int) -> bool:
         return not self.has_numbers(column) and not any(map(str.strip, self.columns[column]))
@@ -42,7 +58,7 @@ class Sheet:
         if column not in self.grid:
             return any(map(looks_measured, self.columns[column]))
         return not np.isnan(self.grid[column]).all() or looks_numeric(
-            next(iter(self.rows()))[column]
+            self.rows[0].split("\t")[column]
         )
 
     def numbers(self, columns: Sequence[int], *, gaps: bool = False) -> FloatArray:
@@ -82,3 +98,9 @@ class Sheet:
             )
         cause = "is not a finite number" if self.columns[column][row].strip() else "is empty"
         return InfocapError("malformed_file", f"{where}: The cell {cause}. Mend or delete the row.")
+
+
+def _with_nan_in_gaps(row: str) -> str:
+    if "\t\t" in (between := f"\t{row}\t"):
+        return between.replace("\t\t", "\tnan\t").replace("\t\t", "\tnan\t")[1:-1]
+    return row

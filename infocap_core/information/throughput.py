@@ -7,8 +7,6 @@ from numpy.typing import ArrayLike
 
 from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats import Motion, comparable
-from infocap_core.formats.motion.bounds import ASSUMED_FPS
 from infocap_core.information.gaussian import bits_per_sample, correlations
 from infocap_core.information.gplvm import latent_paths
 from infocap_core.information.options import (
@@ -16,7 +14,6 @@ from infocap_core.information.options import (
     Method,
     Reduction,
     check_choice,
-    check_rate,
 )
 from infocap_core.information.paths import find_path
 from infocap_core.information.pca import principal_scores
@@ -46,22 +43,15 @@ class Throughput:
         return self.bits * self.fps / self.frames
 
 
-def throughput(
+def throughput_of_frames(
     a: ArrayLike,
     b: ArrayLike,
-    fps: float | None = None,
+    fps: float,
     alignment: Method | ArrayLike = "ctw",
     reduction: Reduction = "pca",
 ) -> Throughput:
-    """TP(a|b) of two frames x features arrays or motions (Modig 2016, eq. 4.49). Not symmetric.
-
-    `fps` is a motion's own, and for arrays 120 unless given. `alignment` is "ctw", "dtw", "none"
-    or an (n, 2) path of 0-based frames. Reduction "ppca" takes NaN as missing.
-    """
+    """TP(a|b) of two frames x features arrays (Modig 2016, eq. 4.49). Not symmetric."""
     check_choice("reduction", reduction, REDUCTIONS)
-    if isinstance(a, Motion) and isinstance(b, Motion):
-        a, b = comparable(a, b)
-    fps = _rate(fps, a if isinstance(a, Motion) else b)
     first, second, _ = moving_features(a, b, gaps=reduction == "ppca")
     path = find_path(first, second, alignment)
     return Residuals.of(first, second, reduction).throughput(path, fps)
@@ -100,20 +90,6 @@ class Residuals:
         samples = len(x) if self.principal else shared.sum(axis=0)
         # A sample correlation is never exactly zero; half a nat is its expected gain (eq. 4.48).
         return Throughput(samples * _bits(x, y) - 0.5 / np.log(2), len(x), float(fps), path)
-
-
-def _rate(given: float | None, sequence: ArrayLike) -> float:
-    own = sequence.fps if isinstance(sequence, Motion) else None
-    if given is None:
-        return own or ASSUMED_FPS
-    check_rate("fps", given)
-    if own and abs(given - own) > 1e-3 * own:
-        raise InfocapError(
-            "invalid_option",
-            f"fps is {given}, but the motions are at {own:g}. Leave it out, or give it to "
-            "read_motion.",
-        )
-    return given
 
 
 def _bits(x: FloatArray, y: FloatArray) -> FloatArray:

@@ -17,6 +17,7 @@ ODD_SCORE = -3.5
 # A sample with less than this share of another's path may be only its beginning. Sound samples
 # often are this much smaller, but then they are more like the whole than like the beginning.
 _SHORT_SHARE = 0.85
+# Bounds the work: a rough path needs no more to tell a beginning from a whole.
 _SKETCHED_FRAMES = 450
 
 

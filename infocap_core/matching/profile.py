@@ -19,6 +19,7 @@ from infocap_core.signal.movement import Movement, hand_movement, sensor_mismatc
 from infocap_core.signal.pacing import natural_frames
 from infocap_core.trace import Sensor, Trace
 
+# As many as an enrolment has. Each costs an alignment at every login.
 RECENT_REFERENCES = 5
 # Every movement is stretched over the same frames, which takes its pace out. They are as many as
 # the samples have, and enough for a quick gesture's coarse path.

@@ -8,6 +8,7 @@ import numpy as np
 from infocap_core.arrays import FloatArray
 from infocap_core.signal.movement import Movement
 
+# A reference is stored with its contact in 8 bits, and its positions in 16.
 CONTACT_STEPS = 255
 _MOST_POSITION_STEPS = 32_000
 

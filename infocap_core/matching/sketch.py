@@ -19,6 +19,7 @@ _RIDGE = 0.15
 _COARSENESS = 3
 # The first bands: position, velocity, acceleration and direction.
 _BANDS = 4
+# For a step that holds one side still, so that a rough path cannot fold much away.
 _PENALTY_PER_CHANNEL = 0.1
 _UNTURNED = {2: np.eye(2), 3: np.eye(3)}
 

@@ -5,9 +5,9 @@ import numpy as np
 from infocap_core.alignment.dtw import band, dtw, warp
 from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
+from infocap_core.signal.arc_length import evenly_along, steady_arc_length
 from infocap_core.signal.filters import derivative, smooth
 from infocap_core.signal.movement import Movement
-from infocap_core.signal.towing import evenly_along, towed
 
 POINTS = 256
 # Detail under this share of the gesture's size is jitter, which nobody chooses.
@@ -72,11 +72,11 @@ def _steadied(drawn: FloatArray, smoothed_frames: float) -> FloatArray:
 @kernel
 def course(path: FloatArray, points: int) -> Float32Array:
     """(points, 2) headings with a mean square of 1, along a (frames, 2) path."""
-    string = _GRAIN * _writing_size(path) + 1e-12
-    follower, travelled = towed(path, string)
+    slack = _GRAIN * _writing_size(path) + 1e-12
+    follower, travelled = steady_arc_length(path, slack)
     even, spacing = evenly_along(follower, travelled, points + 1), travelled[-1] / points
     headings = even[1:] - even[:-1]
-    headings = smooth(headings, min(max(1.5 * string / spacing, 0.5), points / 16))
+    headings = smooth(headings, min(max(1.5 * slack / spacing, 0.5), points / 16))
     headings *= np.sqrt(points / ((headings * headings).sum() + 1e-30))
     return headings.astype(np.float32)
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from infocap_core.errors import InfocapError
-from infocap_core.information.throughput import throughput
+from infocap_core.information.throughput import throughput_of_frames
 from infocap_core.signal.movement import Movement
 from infocap_core.signal.published import RATE_HZ, published_frames
 
@@ -13,7 +13,7 @@ def published_bps(samples: list[Movement]) -> float:
     total = 0.0
     for a, b in pairwise(map(published_frames, samples)):
         try:
-            total += throughput(a, b, RATE_HZ).bps
+            total += throughput_of_frames(a, b, RATE_HZ).bps
         except InfocapError:
             continue
     return total / (len(samples) - 1)

@@ -1,4 +1,4 @@
-"""From samples to a score, a reason and advice. docs/strength.md derives the method."""
+"""From samples to a score, a reason and advice. docs/research/strength.md derives the method."""
 
 from bisect import bisect_right
 from collections.abc import Iterable

@@ -8,9 +8,9 @@ import numpy as np
 from infocap_core.arrays import BoolArray, FloatArray, Int8Array
 from infocap_core.errors import InfocapError
 from infocap_core.kernel import kernel
+from infocap_core.signal.arc_length import evenly_along, steady_arc_length
 from infocap_core.signal.filters import smooth
 from infocap_core.signal.movement import Movement
-from infocap_core.signal.towing import evenly_along, towed
 
 POINTS = 192
 _COARSE_POINTS = POINTS // 2
@@ -109,7 +109,7 @@ def _traced(
         variance += path[:, k].var()
         for i in range(len(path)):
             columns[i, k], columns[i, axes] = shown[i, k], contact[i]
-    _, travelled = towed(path, _JITTER_SHARE * np.sqrt(variance))
+    _, travelled = steady_arc_length(path, _JITTER_SHARE * np.sqrt(variance))
     traced = smooth(evenly_along(columns, travelled, _OVERSAMPLING * count), blur)
     even, step = traced[_OVERSAMPLING // 2 :: _OVERSAMPLING], 1e-24
     for k in range(axes):

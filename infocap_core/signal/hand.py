@@ -12,25 +12,32 @@ from infocap_core.signal.filters import derivative, smooth
 from infocap_core.signal.strokes import Stroke, Strokes
 from infocap_core.trace import Trace
 
+# A shorter loss is bridged with a line. A longer one hides too much of a gesture of a few seconds.
 LONG_LOSS_MS = 1000.0
 MAX_POINTS_USED = 7  # five fingertips, the palm and the wrist
 
+# Fingertips carry the detail of a gesture, and most people point with the index finger.
 _PREFERRED = ("index", "middle", "thumb", "ring", "pinky", "palm", "wrist")
 # No hand covers this in a frame: the tracker has leapt to something else.
 _JUMP_MM = 50.0
+# Between frames that lie far apart, no hand that is drawing passes 3 m/s.
 _FASTEST_MM_PER_MS = 3.0
+# A leap that comes back within this is dropped. One that lasts is the hand's new place.
 _GLITCH_MS = 100.0
 # What a hand does in its first and last moments in view is entering and leaving.
 _FRINGE_MS = 250.0
+# Many frames at any Leap's rate, so the hand was out of view and not merely late.
 _BREAK_MS = 150.0
+# With this share of the gesture on one side of a long loss, the other side was a false start.
 _WHOLE_SHARE = 0.75
 
-_HOVER_FRAME_MS = 20.0
-_HOVER_SMOOTHING_MS = 50.0
-_HOVER_SPEED_SHARE = 0.12
-_HOVER_MS = 400.0
-_STRAY_MS = 500.0
-_STRAY_SHARE = 0.15
+# Hovering is judged on a path smooth enough that a held hand's tremor has no speed.
+_HOVER_FRAME_MS, _HOVER_SMOOTHING_MS = 20.0, 50.0
+# A hand hovers under this share of its drawing speed, for longer than it slows at a corner.
+_HOVER_SPEED_SHARE, _HOVER_MS = 0.12, 400.0
+# Movement beyond a hover is dropped only if it is brief, and a small part of the whole.
+_STRAY_MS, _STRAY_SHARE = 500.0, 0.15
+# A stroke starts and ends slowly, so a little is kept on either side.
 _MARGIN_MS = 100.0
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from infocap_core.arrays import Float32Array, FloatArray
 from infocap_core.kernel import kernel
+from infocap_core.signal.arc_length import evenly_along
 from infocap_core.signal.movement import Movement
-from infocap_core.signal.towing import evenly_along
 
 # A longer lift is hurried into this time. At 500 ms, most owners who paused between all their
 # strokes were rejected; at 150 ms, lookalikes began to gain.

@@ -1,4 +1,4 @@
-"""Throughput over sets of recordings, for the command line and the web lab. See docs/lab.md."""
+"""Throughput over sets of recordings, for the command and the lab. See docs/research/lab.md."""
 
 from infocap_core.information.options import ALIGNMENTS, REDUCTIONS
 from infocap_core.study.measuring import measure

@@ -8,12 +8,11 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray, IntArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats import Motion, comparable
 from infocap_core.information.options import Method, Reduction
 from infocap_core.information.pca import standardised
 from infocap_core.information.residuals import ar2_residuals
 from infocap_core.information.sequences import bridged, moving_features
-from infocap_core.information.throughput import throughput
+from infocap_core.motion import Motion, comparable, throughput
 from infocap_core.study.recordings import Settings
 
 RATES_HZ = (15, 30, 60, 120, 240, 480)

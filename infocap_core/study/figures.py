@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from infocap_core.extras import needs_extra
+from infocap_core.printing import printable
 from infocap_core.study.diagnosis import RATES_HZ, Diagnosis, diagnose
 from infocap_core.study.outcomes import Comparison, Measurement, Outcome, summaries
 from infocap_core.study.recordings import Settings, opened
-from infocap_core.study.reports import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,10 +4,10 @@ import numpy as np
 
 from infocap_core.arrays import IntArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats import Motion
 from infocap_core.information.paths import find_path
 from infocap_core.information.sequences import moving_features
 from infocap_core.information.throughput import Residuals, Throughput
+from infocap_core.motion import Motion
 from infocap_core.study.outcomes import Comparison, Failure, Measurement, Outcome
 from infocap_core.study.recordings import Reader, Settings, opened, read_recording
 

@@ -27,7 +27,7 @@ class Plan:
 
 
 def plan(paths: Sequence[str | os.PathLike[str]], layout: Layout = "auto") -> Plan:
-    """The comparisons among files, and within each folder at any depth, as docs/lab.md has it."""
+    """The comparisons among files, and within each folder at any depth."""
     check_choice("layout", layout, LAYOUTS)
     given = [Path(path) for path in paths]
     folders = [path for path in given if path.is_dir()]

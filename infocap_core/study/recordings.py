@@ -7,9 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from infocap_core.errors import InfocapError
-from infocap_core.formats import Motion, comparable, read_motion
 from infocap_core.formats.checks import refusals_name
-from infocap_core.formats.motion.bounds import checked_hz
 from infocap_core.information.options import (
     ALIGNMENTS,
     REDUCTIONS,
@@ -17,6 +15,8 @@ from infocap_core.information.options import (
     Reduction,
     check_choice,
 )
+from infocap_core.motion import Motion, comparable, read_motion
+from infocap_core.motion.bounds import checked_hz
 from infocap_core.study.outcomes import Comparison
 
 

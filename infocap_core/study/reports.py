@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Literal, get_args
 
+from infocap_core.printing import printable
 from infocap_core.study.outcomes import Failure, Measurement, Outcome, summaries
 
 Part = Literal["feature", "marker", "limb"]
@@ -62,11 +63,6 @@ def to_json(outcomes: Sequence[Outcome]) -> str:
             "failures": [asdict(each) for each in outcomes if isinstance(each, Failure)],
         }
     )
-
-
-def printable(text: str) -> str:
-    """A name without what would steer a terminal, or what UTF-8 cannot hold."""
-    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def _inert(cell: str | float | None) -> str | float | None:

@@ -1,55 +1,81 @@
-"""Many comparisons, on all cores."""
+"""Many comparisons, on all cores. One that kills its process costs only its own result."""
 
-import multiprocessing
 import os
 import signal
-import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
+from infocap_core.errors import InfocapError
+from infocap_core.processes import when_parent_ends
 from infocap_core.study.measuring import measure
 from infocap_core.study.outcomes import Comparison, Failure, Outcome
 from infocap_core.study.recordings import Settings, read_once
 
 
-def measure_all(comparisons: Sequence[Comparison], settings: Settings) -> Iterator[Outcome]:
-    """Each one's outcome, in order. One that kills its process costs only its own result."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    done, alone = 0, False
-    while done < len(comparisons):
-        # After a death, the first one waiting runs alone, to learn whether it was the cause.
-        batch = comparisons[done : done + 1] if alone else comparisons[done:]
-        pool = ProcessPoolExecutor(min(cores or 1, len(batch)), initializer=_start_worker)
+class LostError(InfocapError):
+    """A process died on a request."""
+
+
+def with_second_try(
+    comparison: Comparison, first: Callable[[], Outcome], afresh: Callable[[], Outcome]
+) -> Outcome:
+    """Another comparison may have filled or killed the process, so a fresh one tries too."""
+    try:
+        return first()
+    except LostError:
         try:
-            for future in [pool.submit(_measure, comparison, settings) for comparison in batch]:
-                yield future.result()
-                done += 1
-            alone = False
-        except BrokenProcessPool:
-            if alone:
-                lost = batch[0]
-                message = f"{lost.a} and {lost.b}: The process died, perhaps for lack of memory."
-                yield Failure(lost.group, lost.a, lost.b, "process_died", message)
-                done += 1
-            alone = not alone
-        finally:
-            pool.shutdown(cancel_futures=True)
+            return afresh()
+        except LostError as error:
+            message = f"{comparison.a} and {comparison.b}: {error}"
+            return Failure(comparison.group, comparison.a, comparison.b, error.code, message)
+
+
+def measure_all(comparisons: Sequence[Comparison], settings: Settings) -> Iterator[Outcome]:
+    """Each one's outcome, in order."""
+    waiting = deque(comparisons)
+    while waiting:
+        with _started(waiting, settings) as futures:
+            for future in futures:
+                alone = partial(_measure_alone, comparison := waiting.popleft(), settings)
+                yield with_second_try(comparison, partial(_outcome, future), alone)
+                if future.exception():  # The pool has died with it.
+                    break
+
+
+@contextmanager
+def _started(
+    comparisons: Sequence[Comparison], settings: Settings
+) -> Iterator[list[Future[Outcome]]]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    pool = ProcessPoolExecutor(min(cores or 1, len(comparisons)), initializer=_start_worker)
+    try:
+        yield [pool.submit(_measure, comparison, settings) for comparison in comparisons]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _measure_alone(comparison: Comparison, settings: Settings) -> Outcome:
+    with _started([comparison], settings) as [future]:
+        return _outcome(future)
+
+
+def _outcome(future: Future[Outcome]) -> Outcome:
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        raise LostError("process_died", "The process died, perhaps for lack of memory.") from None
 
 
 def _start_worker() -> None:
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A pool's workers would wait for ever on a parent that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    when_parent_ends(lambda: os._exit(1))
 
 
 def _measure(comparison: Comparison, settings: Settings) -> Outcome:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import PurePath
 
-from infocap_core.formats import MOTION_SUFFIXES
+from infocap_core.motion import MOTION_SUFFIXES
 
 _RECORDING = re.compile(rf"(.*?)({'|'.join(map(re.escape, MOTION_SUFFIXES))})+(\.gz)?", re.I)
 _STRAY = re.compile(r"[.~].*|(readme|licen[cs]e|notes|index|results)\..*", re.I)

@@ -12,11 +12,10 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.motion.bounds import check_shape
 from infocap_core.information.fitts import Form, Law, difficulty_bits, effective_width, fit_law
-from infocap_core.information.throughput import throughput
-from infocap_core.signal import spacing
-from infocap_core.signal.resampling import frame_count
+from infocap_core.motion import spacing, throughput
+from infocap_core.motion.bounds import check_shape
+from infocap_core.motion.resampling import frame_count
 from infocap_core.study.tapping_log import Move
 
 MIN_MOVES = 3

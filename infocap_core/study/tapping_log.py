@@ -1,4 +1,4 @@
-"""A tapping log as movements from target to target. docs/lab.md gives its columns."""
+"""A tapping log as movements from target to target. docs/research/lab.md gives its columns."""
 
 import re
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from infocap_core.formats.checks import refusals_name
 from infocap_core.formats.column_names import ms_per_unit, role_of, stem_of
 from infocap_core.formats.delimited import parse_sheet
 from infocap_core.formats.files import MAX_FILE_BYTES
-from infocap_core.formats.motion.bounds import MAX_FRAMES
 from infocap_core.formats.sheet import Sheet
 from infocap_core.formats.text import decoded, read_bytes
+from infocap_core.motion.bounds import MAX_FRAMES
 
 _NAMES = {
     "x": "(cursor|mouse|pointer)x",

@@ -1,4 +1,4 @@
-"""Walker space: Holland's (2010) norm-based model of walking people. See docs/walkers.md."""
+"""Holland's (2010) norm-based model of walking people. See docs/research/walkers.md."""
 
 from infocap_core.walkers.animation import animate
 from infocap_core.walkers.efficiency import compare

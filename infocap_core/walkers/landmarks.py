@@ -8,7 +8,7 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.motion.model import Motion, Skeleton
+from infocap_core.motion.model import Motion, Skeleton
 from infocap_core.walkers import body
 from infocap_core.walkers.body import HEAD, PELVIS, SEGMENTS, SIDES, THORAX, basis
 

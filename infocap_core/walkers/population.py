@@ -7,8 +7,8 @@ from os.path import realpath
 from pathlib import Path
 
 from infocap_core.errors import InfocapError
-from infocap_core.formats import read_motion
 from infocap_core.formats.checks import refusals_name
+from infocap_core.motion import read_motion
 from infocap_core.walkers.listing import Entry, looks_like_listing, read_listing
 from infocap_core.walkers.preparation import prepare
 from infocap_core.walkers.schemes import Walk

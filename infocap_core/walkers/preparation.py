@@ -6,7 +6,7 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.errors import InfocapError
-from infocap_core.formats.motion.model import Motion
+from infocap_core.motion.model import Motion
 from infocap_core.space.geometry import across, unit
 from infocap_core.walkers import body
 from infocap_core.walkers.body import ANKLES, HEAD, ORIGIN, PARENTS, SEGMENTS, THORAX

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from infocap_core.arrays import BoolArray, FloatArray
-from infocap_core.formats.motion.asf import find_asf
+from infocap_core.motion.asf import find_asf
 from infocap_core.walkers import body
 from infocap_core.walkers.schemes import Walk, point_lights
 

@@ -31,12 +31,3 @@ def test_a_kernel_runs_with_nowhere_to_cache(tmp_path):
         b"42",
         b"False",
     ]
-
-
-def test_skipping_the_blas_probe_loads_no_scipy_and_leaves_it_usable():
-    source = (
-        "import sys, numpy; from infocap_core.kernel import skip_blas_probe; skip_blas_probe()\n"
-        "from infocap_core.signal.filters import smooth; smooth(numpy.ones((9, 2)), 1.0)\n"
-        "print('scipy.linalg' in sys.modules); import scipy.optimize, scipy.linalg.cython_blas"
-    )
-    assert subprocess.check_output([sys.executable, "-c", source], text=True) == "False\n"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from infocap_core.cli.options import FILE, json_option
-from infocap_core.cli.outputs import check_output, force_option, print_table, write_missing
-from infocap_core.study.reports import printable
+from infocap_core.cli.outputs import check_output, force_option, write_missing
+from infocap_core.printing import print_table, printable
 
 if TYPE_CHECKING:
     from infocap_core.walkers.population import Trial

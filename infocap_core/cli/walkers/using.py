@@ -11,9 +11,10 @@ import numpy as np
 
 from infocap_core.arrays import FloatArray
 from infocap_core.cli.options import FILE, json_option
-from infocap_core.cli.outputs import check_output, force_option, print_table
+from infocap_core.cli.outputs import check_output, force_option
 from infocap_core.cli.walkers.fitting import WALKS, read_trials
 from infocap_core.errors import InfocapError
+from infocap_core.printing import print_table
 from infocap_core.space.perception import LEVELS, MAX_ANGLE_DEG
 
 if TYPE_CHECKING:

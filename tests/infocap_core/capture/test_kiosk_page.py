@@ -69,9 +69,7 @@ def test_the_kiosk_keeps_its_rules_across_restarts_and_a_clock_set_back(tmp_path
     assert run_kiosk(tmp_path, "login", drawings(OWNER, 101), clock_shift_s=31 - DAY_S) == welcome
 
 
-@pytest.mark.skipif(
-    not os.environ.get("INFOCAP_TEST_INSTALLS"), reason="INFOCAP_TEST_INSTALLS is not set"
-)
+@pytest.mark.thorough
 def test_a_kiosk_installed_from_a_folder_of_wheels_works(tmp_path):
     checkout, kiosk = tmp_path / "checkout", tmp_path / "offline"
     shutil.copytree(CHECKOUT, checkout, ignore=shutil.ignore_patterns(".*", "data", "__pycache__"))

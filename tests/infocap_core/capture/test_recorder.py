@@ -24,7 +24,6 @@ from tests.support.leap_socket import (
     LeapSocket,
     frames_of,
     hovering,
-    needs_recordings,
     recorded_frames,
 )
 
@@ -142,7 +141,7 @@ def test_a_frozen_clock_cannot_fill_the_memory():
     assert error.code == "trace_too_large"
 
 
-@needs_recordings
+@pytest.mark.public_data
 @pytest.mark.parametrize(
     ("name", "shortest_ms", "longest_ms"),
     [("ws_v6_long.json", 2500, 3000), ("ws_v1_sample.ldj", 2000, 2700)],
@@ -153,7 +152,7 @@ def test_a_real_gesture_is_cut_from_its_stream(name, shortest_ms, longest_ms):
     assert [track["name"] for track in trace["tracks"]][:2] == ["index", "palm"]
 
 
-@needs_recordings
+@pytest.mark.public_data
 def test_real_hands_that_stray_into_view_are_no_gesture():
     frames = recorded_frames("ws_v6_long.json")
     strays = [f for f in frames if f["timestamp"] > frames[0]["timestamp"] + 4e6]

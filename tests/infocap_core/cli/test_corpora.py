@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.measuring import DATA
 from infocap_core import DecisionModel
 from infocap_core.synthesis import Writer
-from tests.support.gestures import SHARED, needs_shared
 
 
 def write_corpus(name, writers, forgeries=4):
@@ -83,9 +83,10 @@ def test_too_few_subjects_fit_no_model(infocap):
     assert not Path("model.onnx").exists()
 
 
-@needs_shared
+@pytest.mark.public_data
+@pytest.mark.thorough
 def test_calibrate_rebuilds_the_shipped_model(infocap):
-    assert infocap("calibrate", *sorted((SHARED / "gestures").iterdir())).exit_code == 0
+    assert infocap("calibrate", *sorted((DATA / "gestures").iterdir())).exit_code == 0
     rebuilt, shipped = DecisionModel.load("model.onnx"), DecisionModel.shipped()
     assert rebuilt.thresholds == shipped.thresholds
     assert rebuilt.judge["weights"] == pytest.approx(shipped.judge["weights"], abs=0.05)

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.inputs.motions import Walk, asf
+from benchmarks.inputs.tapping import tapping_rows, write_log
 from benchmarks.warps import repeat, smooth_movement
-from tests.support.motions import Walk, asf
-from tests.support.tapping import tapping_rows, write_log
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from PIL import Image
 from infocap_core.cli.walkers import walkers
 from infocap_core.walkers.synthesis import Person
 
-PAGE = Path(__file__).parents[3] / "docs" / "walkers.md"
+PAGE = Path(__file__).parents[3] / "docs" / "research" / "walkers.md"
 
 
 @pytest.fixture

@@ -12,8 +12,6 @@ TOUCH = Writer(1).draw()
 AIR = Writer(2, "leap").draw()
 CHECKOUT = Path(__file__).resolve().parents[3]
 MANUAL = (CHECKOUT / "docs" / "formats.md").read_text("utf-8")
-REAL_DATA = CHECKOUT.parent / "shared" / "data"
-needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="no real recordings here")
 
 
 def refusal(read, source) -> InfocapError:

@@ -3,9 +3,10 @@ import json
 
 import pytest
 
+from benchmarks.measuring import DATA
 from infocap_core import Trace
 from infocap_core.formats import Recording, read_corpus
-from tests.infocap_core.formats.samples import AIR, REAL_DATA, TOUCH, needs_real_data, refusal
+from tests.infocap_core.formats.samples import AIR, TOUCH, refusal
 
 
 def row(**changes):
@@ -46,8 +47,8 @@ def test_a_malformed_row_is_refused_by_its_line(save, bad_row, cause):
     assert cause in str(error)
 
 
-@needs_real_data
+@pytest.mark.public_data
 def test_a_real_corpus_reads_whole():
-    recordings = read_corpus(REAL_DATA / "gestures" / "svc2004_task2.jsonl.gz")
+    recordings = read_corpus(DATA / "gestures" / "svc2004_task2.jsonl.gz")
     assert len(recordings) == 40 * (20 + 20)
     assert all(isinstance(recording.trace, Trace) for recording in recordings)

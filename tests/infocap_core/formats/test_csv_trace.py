@@ -1,12 +1,13 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from infocap_core import InfocapError, Trace
-from infocap_core.formats import read_trace
+from infocap_core.formats import read_motion, read_trace
 from infocap_core.formats.csv_trace import trace_from_sheet
 from infocap_core.formats.delimited import parse_sheet
 from tests.infocap_core.formats.samples import AIR, MANUAL, TOUCH, refusal, rows_of
@@ -146,3 +147,13 @@ def test_a_refusal_names_its_cause(save, name):
     error = refusal(read_trace, save(content))
     assert error.code == code
     assert cause in str(error)
+
+
+@pytest.mark.parametrize(
+    ("name", "origin"), [("time", 638_400_000_000_000_000), ("Ticks", 0), ("t_100ns", 0)]
+)
+def test_dotnet_ticks_mean_the_same_in_a_trace_and_in_a_motion(save, name, origin):
+    rows = (f"{origin + round(n * 1e7 / 60)},{n % 7},{n * n % 11}\n" for n in range(120))
+    file = save(f"{name},x,y\n" + "".join(rows))
+    assert np.diff(read_trace(file).tracks[0].t) == pytest.approx(1000 / 60, abs=0.05)
+    assert read_motion(file).fps == pytest.approx(60, abs=0.01)

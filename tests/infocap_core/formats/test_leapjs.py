@@ -1,16 +1,10 @@
 import numpy as np
 import pytest
 
+from benchmarks.measuring import DATA
 from infocap_core.formats import read_trace, trace_from_document
 from infocap_core.formats.hands import HandFollower, Sighting
-from tests.infocap_core.formats.samples import (
-    AIR,
-    REAL_DATA,
-    leap_frames,
-    needs_real_data,
-    playback,
-    refusal,
-)
+from tests.infocap_core.formats.samples import AIR, leap_frames, playback, refusal
 
 COUNT = len(leap_frames())
 
@@ -130,9 +124,9 @@ def test_a_refusal_names_its_cause(data, code, cause):
     assert cause in str(error)
 
 
-@needs_real_data
+@pytest.mark.public_data
 def test_every_real_recording_reads():
-    paths = sorted((REAL_DATA / "leap").iterdir())
+    paths = sorted((DATA / "leap").iterdir())
     assert paths
     for path in paths:
         index, palm, *_ = read_trace(path).tracks
@@ -142,7 +136,7 @@ def test_every_real_recording_reads():
         assert 30 < reach_mm < 130
 
 
-@needs_real_data
+@pytest.mark.public_data
 def test_a_real_compressed_recording_equals_its_plain_twin():
-    plain = REAL_DATA / "leap" / "playback_finger-tap-54fps.json"
+    plain = DATA / "leap" / "playback_finger-tap-54fps.json"
     assert read_trace(f"{plain}.lz") == read_trace(plain)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from benchmarks.measuring import DATA
 from benchmarks.warps import TRANSFORMS, repeat, smooth_movement
 from infocap_core import throughput
-from infocap_core.formats import read_motion
 from infocap_core.information.paths import find_path
-from tests.support.gestures import SHARED, needs_shared
+from infocap_core.motion import read_motion
 
 
 @pytest.mark.parametrize("transform", TRANSFORMS)
@@ -36,8 +36,8 @@ def test_a_path_joins_both_ends_in_single_steps_and_serves_both_directions(seed,
     assert np.array_equal(find_path(b, a, method), path[:, ::-1])
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("takes", [("05_14", "05_15"), ("05_18", "05_19"), ("49_06", "49_07")])
 def test_ctw_finds_real_repeats_that_start_at_other_times(takes):
-    a, b = (read_motion(SHARED / "mocap" / "cmu" / f"{take}.amc") for take in takes)
+    a, b = (read_motion(DATA / "mocap" / "cmu" / f"{take}.amc") for take in takes)
     assert throughput(a, b).bps > 5 * throughput(a, b, alignment="none").bps

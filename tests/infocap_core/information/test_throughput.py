@@ -4,10 +4,11 @@ import json
 import numpy as np
 import pytest
 
+from benchmarks.measuring import DATA
 from infocap_core import throughput
-from infocap_core.formats import Motion
 from infocap_core.information.residuals import ar2_residuals
-from tests.support.gestures import SHARED, needs_shared, refusal
+from infocap_core.motion import Motion
+from tests.support.gestures import refusal
 
 
 def repeats(correlation, frames=300, features=3, seed=0):
@@ -20,11 +21,11 @@ def repeats(correlation, frames=300, features=3, seed=0):
 A, B = repeats(0.9)
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("reduction", ["none", "pca"])
 def test_throughput_matches_its_authors_programs(reduction):
     # The R functions of amodig/InfoCap, along given paths.
-    with gzip.open(SHARED / "reference" / "throughput.json.gz") as file:
+    with gzip.open(DATA / "reference" / "throughput.json.gz") as file:
         pairs = json.load(file)
     results = [throughput(p["a"], p["b"], p["fps"], p["path"], reduction) for p in pairs]
     assert [r.bps for r in results] == pytest.approx([p["bps"][reduction] for p in pairs], abs=1e-4)

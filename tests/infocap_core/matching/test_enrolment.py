@@ -3,6 +3,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from benchmarks.inputs import drawings
 from infocap_core import InfocapError, Trace, checked_enrolment, enrol, limits, strength
 from infocap_core.synthesis import Writer
 from tests.support import gestures
@@ -59,11 +60,11 @@ def test_samples_that_stop_early_are_named_in_turn_although_they_agree(writer, s
 
 
 def test_a_sample_that_is_only_smaller_and_quicker_is_not_cut_short():
-    small = gestures.retimed(gestures.scaled(WRITER.draw(9), 0.7), lambda t: 0.8 * t)
+    small = drawings.retimed(drawings.scaled(WRITER.draw(9), 0.7), lambda t: 0.8 * t)
     assert enrol(samples(WRITER, 4) + traces([small])).profile.enrolled == 5
 
 
-@gestures.needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize(
     ("short", "share", "least", "most"),
     [([], 1, 0.93, 1), ([1, 3], 0.5, 0, 0.03), ([2], 0.65, 0, 0.15)],
@@ -84,7 +85,7 @@ def test_real_sets_enrol_unless_a_sample_stops_early(short, share, least, most):
 
 def test_one_sample_sent_again_is_refused_even_when_moved():
     assert refusal(enrol, samples(WRITER, 1) * 5).code == "duplicate_samples"
-    error = refusal(enrol, samples(WRITER, 3) + traces([gestures.scaled(WRITER.draw(1), 1.1)]))
+    error = refusal(enrol, samples(WRITER, 3) + traces([drawings.scaled(WRITER.draw(1), 1.1)]))
     assert (error.code, error.details) == ("duplicate_samples", {"sample_index": 3})
 
 

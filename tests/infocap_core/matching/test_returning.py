@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from benchmarks.inputs import drawings
 from infocap_core import DecisionModel, Template, Trace, enrol
 from infocap_core.synthesis import Writer
 from tests.support import gestures
-from tests.support.gestures import judge, needs_shared, template_of, traces
+from tests.support.gestures import judge, template_of, traces
 
 WRITER = Writer(1)
 CLEAN = WRITER.draw(7)
@@ -14,7 +15,7 @@ HABIT_WEIGHT = -DecisionModel.shipped().judge["weights"]["habit_change"]
 
 
 def redrawn(drawing, x=1, y=1, t=1, pad=None):
-    result = gestures.changed(
+    result = drawings.changed(
         drawing, lambda c: {"x": c["x"] * x, "y": c["y"] * y, "t": c["t"] * t}
     )
     return result | ({"surface": {"width": pad[0], "height": pad[1]}} if pad else {})
@@ -33,7 +34,7 @@ def score(template, drawing):
 
 @pytest.mark.parametrize("factor", [0.1, 0.7, 2, 10])
 def test_a_change_of_size_is_charged_once_and_within_its_bound(factor):
-    charge = judge(WRITER, CLEAN).score - judge(WRITER, gestures.scaled(CLEAN, factor)).score
+    charge = judge(WRITER, CLEAN).score - judge(WRITER, drawings.scaled(CLEAN, factor)).score
     assert 0.3 < charge < 1.5 * HABIT_WEIGHT + 0.1
 
 
@@ -65,7 +66,7 @@ def test_confirming_teaches_a_new_way_of_drawing_and_is_pure():
     def shakily(repeat):
         drawing = WRITER.draw(repeat)
         share = 31 / drawing["tracks"][-1]["t"][-1]
-        return gestures.changed(drawing, lambda c: {"x": c["x"] + 6 * np.sin(c["t"] * share * 3)})
+        return drawings.changed(drawing, lambda c: {"x": c["x"] + 6 * np.sin(c["t"] * share * 3)})
 
     template, stored = template_of(WRITER), template_of(WRITER).to_bytes()
     *first, later = traces(map(shakily, range(10, 14)))
@@ -115,7 +116,7 @@ def test_a_mistaken_confirmation_fades():
     assert not template.verify(mistake)
 
 
-@needs_shared
+@pytest.mark.public_data
 def test_a_real_forgery_that_was_confirmed_fades_after_a_few_logins():
     accepted = []
     for own, forgeries in zip(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.inputs import drawings
 from infocap_core import Trace
 from infocap_core.alignment.dtw import coarsen
 from infocap_core.matching.components import COARSENESS, COMPONENTS, Components, pca_basis
@@ -9,7 +10,6 @@ from infocap_core.signal.bands import bands
 from infocap_core.signal.movement import movements
 from infocap_core.signal.pacing import paced
 from infocap_core.synthesis import Writer
-from tests.support import gestures
 
 FRAMES = 300
 
@@ -41,7 +41,7 @@ def test_what_is_left_over_is_the_missing_share(seed, end):
 @pytest.mark.parametrize("writer", [Writer(1), Writer(2, fingers=3), Writer(3, "leap")])
 def test_bands_and_components_have_unit_power_and_know_no_place_or_size(writer):
     drawing = writer.draw()
-    moved = gestures.changed(gestures.scaled(drawing, 0.8), lambda c: {"x": c["x"] + 500})
+    moved = drawings.changed(drawings.scaled(drawing, 0.8), lambda c: {"x": c["x"] + 500})
     pair = movements([Trace.from_dict(drawing), Trace.from_dict(moved)])
     turn = np.eye(pair[0].positions.shape[2])
     positions, weights = paced(pair[0], FRAMES)

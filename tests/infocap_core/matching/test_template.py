@@ -6,12 +6,13 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
+from benchmarks.inputs import drawings
 from infocap_core import LEVELS, Template, Trace, enrol, strength
 from infocap_core.matching import encoding
 from infocap_core.matching.profile import RECENT_REFERENCES
 from infocap_core.synthesis import Writer
 from tests.support import gestures
-from tests.support.gestures import judge, needs_shared, refusal, samples, template_of, traces
+from tests.support.gestures import judge, refusal, samples, template_of, traces
 
 WRITERS = [Writer(1), Writer(3, strokes=1), Writer(5, fingers=2), Writer(4, "leap")]
 each_writer = pytest.mark.parametrize(
@@ -19,16 +20,16 @@ each_writer = pytest.mark.parametrize(
 )
 
 HARMLESS = {
-    "elsewhere": lambda d: gestures.mapped(d, lambda points: points + 300 - 80j),
-    "larger": lambda d: gestures.scaled(d, 1.2),
-    "tilted": lambda d: gestures.turned(d, 10),
-    "tilted back": lambda d: gestures.turned(d, -10),
+    "elsewhere": lambda d: drawings.mapped(d, lambda points: points + 300 - 80j),
+    "larger": lambda d: drawings.scaled(d, 1.2),
+    "tilted": lambda d: drawings.turned(d, 10),
+    "tilted back": lambda d: drawings.turned(d, -10),
 }
 ANOTHER_GESTURE = {
-    "mirrored": lambda d: gestures.mapped(d, lambda points: -points.conj()),
-    "upside down": lambda d: gestures.mapped(d, np.conj),
-    "a quarter turn": lambda d: gestures.turned(d, 90),
-    "a half turn": lambda d: gestures.turned(d, 180),
+    "mirrored": lambda d: drawings.mapped(d, lambda points: -points.conj()),
+    "upside down": lambda d: drawings.mapped(d, np.conj),
+    "a quarter turn": lambda d: drawings.turned(d, 90),
+    "a half turn": lambda d: drawings.turned(d, 180),
     "backwards": gestures.backwards,
     "drawn twice": gestures.twice,
 }
@@ -56,7 +57,7 @@ def test_a_mirrored_turned_reversed_or_halved_attempt_is_rejected(writer, change
     assert not judge(writer, change(writer.draw(7))).accepted
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["svc2004_task2", "biotouch", "airsig"])
 def test_real_attempts_bear_harmless_changes_and_no_others(corpus):
     harmless, others = [], []
@@ -76,7 +77,7 @@ def test_a_missing_end_or_a_scribble_before_the_gesture_is_rejected(writer, chan
     assert not judge(writer, change(writer.draw(7))).accepted
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["svc2004_task2", "biotouch", "airsig"])
 @pytest.mark.parametrize("change", [gestures.first_three_quarters, gestures.after_a_scribble])
 def test_few_real_attempts_pass_with_an_end_missing_or_added(corpus, change):
@@ -90,8 +91,8 @@ def test_few_real_attempts_pass_with_an_end_missing_or_added(corpus, change):
 
 def test_twenty_points_against_hundreds_are_rejected():
     drawing = WRITERS[1].draw(7)
-    assert not judge(WRITERS[1], gestures.kept(drawing, lambda _: slice(20)))
-    assert not judge(WRITERS[1], gestures.kept(drawing, lambda _: slice(0, 340, 17)))
+    assert not judge(WRITERS[1], drawings.kept(drawing, lambda _: slice(20)))
+    assert not judge(WRITERS[1], drawings.kept(drawing, lambda _: slice(0, 340, 17)))
 
 
 def test_the_wrong_sensor_is_refused_with_both_named():
@@ -183,7 +184,7 @@ def test_adapting_follows_an_owner_who_speeds_up():
     static = template = template_of(writer)
     for step in range(1, 13):
         attempt = Trace.from_dict(
-            gestures.retimed(writer.draw(10 + step), lambda t, step=step: t * 0.96**step)
+            drawings.retimed(writer.draw(10 + step), lambda t, step=step: t * 0.96**step)
         )
         before, template = template, template.adapt(attempt)
     assert before.verify(attempt).score > static.verify(attempt).score + 2

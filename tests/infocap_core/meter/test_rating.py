@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter1d
 
+from benchmarks.inputs import drawings
 from infocap_core import InfocapError, strength
 from infocap_core.meter.advice import ADVICE
 from infocap_core.synthesis import Writer
 from tests.support import gestures
-from tests.support.gestures import needs_shared, refusal, samples, touch, traces
+from tests.support.gestures import refusal, samples, touch, traces
 
 ALONG = np.linspace(0, 1, 400)
 CIRCLE = 100 * np.exp(2j * np.pi * ALONG)
@@ -124,10 +125,10 @@ def test_rate_pace_jitter_and_pressure_buy_no_bits(writer, count):
         return strength(traces(change(writer.draw(n, rate_hz)) for n in range(count))).bits
 
     assert [bits(rate_hz=60), bits(rate_hz=240)] == pytest.approx([bits()] * 2, rel=0.1)
-    assert bits(lambda d: gestures.retimed(d, lambda t: 2 * t)) < 1.1 * bits()
-    assert bits(lambda d: gestures.jittered(d, 2)) < 1.1 * bits()
-    assert bits(lambda d: gestures.changed(d, lambda c: {"pressure": c["t"] * 0 + 0.5})) == bits()
-    assert bits(lambda d: gestures.scaled(d, 1.7)) == pytest.approx(bits(), rel=0.01)
+    assert bits(lambda d: drawings.retimed(d, lambda t: 2 * t)) < 1.1 * bits()
+    assert bits(lambda d: drawings.jittered(d, 2)) < 1.1 * bits()
+    assert bits(lambda d: drawings.changed(d, lambda c: {"pressure": c["t"] * 0 + 0.5})) == bits()
+    assert bits(lambda d: drawings.scaled(d, 1.7)) == pytest.approx(bits(), rel=0.01)
 
 
 @pytest.mark.parametrize(("sensor", "axes"), [("touch", "xy"), ("leap", "xyz")])
@@ -142,7 +143,7 @@ def test_the_jitter_of_a_still_finger_is_no_gesture(sensor, axes, rate_hz, durat
 
 def test_copies_of_a_sample_are_rated_as_one():
     first, second = samples(Writer(1), 2)
-    (moved,) = traces([gestures.scaled(first.to_dict(), 1.1)])
+    (moved,) = traces([drawings.scaled(first.to_dict(), 1.1)])
     assert strength([first] * 5) == strength([first, moved]) == strength([first])
     assert strength([first, first, second, second, moved]) == strength([first, second])
 
@@ -160,13 +161,13 @@ def real_scores(corpus):
             yield 0
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["dollar1", "mmg_phone", "madlab_digits"])
 def test_real_shapes_and_digits_are_weak(corpus):
     assert np.mean([score <= 1 for score in real_scores(corpus)]) >= 0.95
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["svc2004_task2", "airsig", "biotouch"])
 def test_real_signatures_and_words_pass(corpus):
     assert np.mean([score >= 2 for score in real_scores(corpus)]) >= 0.85

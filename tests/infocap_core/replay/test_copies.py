@@ -3,25 +3,27 @@ import itertools
 import numpy as np
 import pytest
 
+from benchmarks.inputs import drawings
+from benchmarks.inputs.edits import EDITS
+from benchmarks.measuring import DATA
 from infocap_core import InfocapError, Trace, checked_enrolment, fingerprint, is_copy
 from infocap_core.replay.index import likeliest, search_key
 from infocap_core.signal.movement import movements
 from infocap_core.synthesis import Writer
 from tests.support import gestures
-from tests.support.edits import EDITS
-from tests.support.gestures import needs_shared, refusal, samples, template_of
+from tests.support.gestures import refusal, samples, template_of
 
 WRITERS = [Writer(1), Writer(5, fingers=2), Writer(4, "leap")]
 DISGUISES = {
     "none": lambda d: d,
-    "shifted": lambda d: gestures.retimed(gestures.mapped(d, lambda p: p + 90j), lambda t: t + 1e6),
-    "scaled": lambda d: gestures.scaled(d, 0.85),
-    "tilted": lambda d: gestures.turned(d, 8),
-    "resampled": lambda d: gestures.resampled(d, 60),
-    "jittered": lambda d: gestures.jittered(d, 1.5),
-    "faster": lambda d: gestures.retimed(d, lambda t: 0.9 * t),
-    "retimed unevenly": lambda d: gestures.retimed(d, lambda t: t + 30 * np.sin(t / 250)),
-    "cut short": lambda d: gestures.kept(d, lambda c: (c["t"] > 150) & (c["t"] < 2600)),
+    "shifted": lambda d: drawings.retimed(drawings.mapped(d, lambda p: p + 90j), lambda t: t + 1e6),
+    "scaled": lambda d: drawings.scaled(d, 0.85),
+    "tilted": lambda d: drawings.turned(d, 8),
+    "resampled": lambda d: drawings.resampled(d, 60),
+    "jittered": lambda d: drawings.jittered(d, 1.5),
+    "faster": lambda d: drawings.retimed(d, lambda t: 0.9 * t),
+    "retimed unevenly": lambda d: drawings.retimed(d, lambda t: t + 30 * np.sin(t / 250)),
+    "cut short": lambda d: drawings.kept(d, lambda c: (c["t"] > 150) & (c["t"] < 2600)),
     "reordered": lambda d: d | {"tracks": d["tracks"][::-1]},
 } | EDITS
 
@@ -40,7 +42,7 @@ def test_a_disguised_enrolment_sample_is_a_copy(writer, disguise):
 def test_longer_pauses_between_strokes_hide_no_copy():
     writer = Writer(3, strokes=4)
     drawing = writer.draw(2)
-    assert is_copy(outline(writer, gestures.paused(drawing, 80)), [outline(writer, drawing)])
+    assert is_copy(outline(writer, drawings.paused(drawing, 80)), [outline(writer, drawing)])
 
 
 @pytest.mark.parametrize("writer", WRITERS)
@@ -52,7 +54,7 @@ def test_new_drawings_are_no_copies(writer):
 def test_a_point_that_the_matcher_ignores_hides_no_copy():
     writer = WRITERS[2]
     drawing = writer.draw(7)
-    decoy = gestures.scaled(Writer(8, "leap").draw(), 5)["tracks"][0] | {"name": "thumb"}
+    decoy = drawings.scaled(Writer(8, "leap").draw(), 5)["tracks"][0] | {"name": "thumb"}
     padded = drawing | {"tracks": [decoy, *drawing["tracks"]]}
     assert is_copy(outline(writer, padded), [outline(writer, drawing)])
 
@@ -98,10 +100,10 @@ def real_outline(trace):
     return fingerprint(*movements([trace]))
 
 
-@needs_shared
+@pytest.mark.public_data
 def test_real_repeats_trip_the_check_at_most_once_in_a_thousand():
     tripped = []
-    for path in (gestures.SHARED / "gestures").iterdir():
+    for path in (DATA / "gestures").iterdir():
         for drawn in gestures.real_accounts(path.name.partition(".")[0]):
             history = []
             for trace in drawn:
@@ -115,17 +117,17 @@ def test_real_repeats_trip_the_check_at_most_once_in_a_thousand():
     assert np.mean(tripped) <= 0.001
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["svc2004_task2", "biotouch", "airsig"])
 def test_disguised_real_traces_are_copies(corpus):
     for *_, trace in gestures.real_accounts(corpus):
         drawing = trace.to_dict()
         width = np.ptp(np.concatenate([track["x"] for track in drawing["tracks"]]))
-        copy = gestures.jittered(gestures.scaled(gestures.resampled(drawing, 75), 1.1), width / 400)
+        copy = drawings.jittered(drawings.scaled(drawings.resampled(drawing, 75), 1.1), width / 400)
         assert is_copy(real_outline(Trace.from_dict(copy)), [real_outline(trace)])
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["svc2004_task2", "biotouch", "airsig"])
 def test_at_most_2_in_100_edited_real_traces_pass_both_the_matcher_and_the_check(corpus):
     matched, got_in = [], []

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from benchmarks.inputs.drawings import changed, kept
 from infocap_core import enrol
 from infocap_core.synthesis import Writer
-from tests.support.gestures import changed, judge, kept, refusal, traces
+from tests.support.gestures import judge, refusal, traces
 
 WRITER = Writer(4, "leap")
 CLEAN = WRITER.draw(7)

@@ -3,21 +3,12 @@
 import numpy as np
 import pytest
 
+from benchmarks.inputs.drawings import changed, kept, paused, retimed
+from benchmarks.measuring import DATA
 from infocap_core import Trace, enrol, read_trace
 from infocap_core.signal.movement import touch_movement
 from infocap_core.synthesis import Writer
-from tests.support.gestures import (
-    SHARED,
-    changed,
-    judge,
-    kept,
-    needs_shared,
-    paused,
-    refusal,
-    retimed,
-    template_of,
-    traces,
-)
+from tests.support.gestures import judge, refusal, template_of, traces
 
 ONE, TWO = Writer(1), Writer(5, fingers=2)
 CLEAN = ONE.draw(7)
@@ -170,10 +161,10 @@ def test_a_pause_between_every_stroke_is_still_the_gesture():
     assert judge(writer, paused(writer.draw(7), 1800)).accepted
 
 
-@needs_shared
+@pytest.mark.public_data
 @pytest.mark.parametrize("name", ["palm-lands-first", "palm-slides"])
 def test_the_reported_palms_are_ignored(name):
-    folder = SHARED / "faults" / "palm"
+    folder = DATA / "faults" / "palm"
     template = enrol(map(read_trace, sorted(folder.glob("sample-*"))))
     assert template.verify(read_trace(folder / f"{name}.json")).accepted
 

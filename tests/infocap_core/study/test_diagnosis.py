@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.warps import repeat, smooth_movement
-from infocap_core.formats import Motion
+from infocap_core.motion import Motion
 from infocap_core.study import Comparison, Settings, measure
 from infocap_core.study.diagnosis import diagnose
 from infocap_core.study.figures import figures_of, overview_figure

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from benchmarks.inputs.tapping import A_S, B_S_PER_BIT, HEADER, tapping_rows, write_log
 from infocap_core.study.tapping import tapping
 from infocap_core.study.tapping_log import read_moves
 from tests.support.gestures import refusal
-from tests.support.tapping import A_S, B_S_PER_BIT, HEADER, tapping_rows, write_log
 
 ROWS = tapping_rows(targets=5)
 TAPS = ROWS[:, 6] == 1

@@ -3,12 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.measuring import DATA
 from infocap_core.space.norm import NormSpace
 from infocap_core.walkers import compare, read_walks
 from infocap_core.walkers.efficiency import MAX_SUBJECTS
 from infocap_core.walkers.preparation import centred
 from infocap_core.walkers.schemes import FAMILIES, RESOLUTION, Walk
-from tests.support.gestures import SHARED, needs_shared, refusal
+from tests.support.gestures import refusal
 from tests.support.walks import crowd, trial_of
 
 
@@ -66,8 +67,8 @@ def test_too_many_subjects_are_refused():
     assert refusal(compare, trials).code == "too_many_walks"
 
 
-@needs_shared
+@pytest.mark.public_data
 def test_on_real_walks_cm_with_two_harmonics_is_the_most_efficient():
-    cm, ets = compare(read_walks([SHARED / "mocap" / "walks"])).values()
-    assert (cm.best_harmonics, ets.best_harmonics) == (2, 4)  # as docs/walkers.md says
+    cm, ets = compare(read_walks([DATA / "mocap" / "walks"])).values()
+    assert (cm.best_harmonics, ets.best_harmonics) == (2, 4)  # as docs/research/walkers.md says
     assert cm.area(cm.overall).min() < ets.area(ets.overall).min()

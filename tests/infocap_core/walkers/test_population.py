@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
+from benchmarks.inputs.motions import vicon_csv
 from infocap_core.walkers import read_walks
 from infocap_core.walkers.listing import read_listing
 from infocap_core.walkers.population import MAX_WALKS, by_subject
 from infocap_core.walkers.subjects import on_one_skeleton
 from infocap_core.walkers.synthesis import Person
 from tests.support.gestures import refusal
-from tests.support.motions import vicon_csv
 from tests.support.walks import crowd, marker_points, motion_of, trial_of, write_amc
 
 

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from infocap_core.formats import read_motion
+from benchmarks.inputs.motions import trc, write_c3d
+from benchmarks.measuring import DATA
+from infocap_core.motion import read_motion
 from infocap_core.walkers import point_lights, read_walks
 from infocap_core.walkers.body import HEAD, HIPS, KNEES, ORIGIN, PELVIS, THORAX, leg_length
 from infocap_core.walkers.preparation import SIZE_M, prepare
 from infocap_core.walkers.synthesis import Person
-from tests.support.gestures import SHARED, needs_shared, refusal
-from tests.support.motions import trc, write_c3d
+from tests.support.gestures import refusal
 from tests.support.walks import marker_motion, marker_points, motion_of, trial_of, write_amc
 
 
@@ -187,9 +188,9 @@ def test_a_missing_or_collapsed_limb_is_named():
     assert refusal(prepare, marker_motion(0 * points, names)).code == "missing_landmark"
 
 
-@needs_shared
+@pytest.mark.public_data
 def test_real_stretches_have_the_periods_of_those_found_from_the_roots_path():
-    folder = SHARED / "mocap" / "walks"
+    folder = DATA / "mocap" / "walks"
     rows = {row["file"]: row for row in csv.DictReader((folder / "index.csv").read_text().split())}
     trials = read_walks([folder])
     assert {t.path.name: t.subject for t in trials} == {f: r["subject"] for f, r in rows.items()}
@@ -202,9 +203,9 @@ def test_real_stretches_have_the_periods_of_those_found_from_the_roots_path():
         assert 0.55 < trunk < 0.68
 
 
-@needs_shared
+@pytest.mark.public_data
 def test_real_marker_walks_are_read_and_other_movements_refused():
-    folders = [SHARED / "mocap" / name for name in ("bvh", "c3d", "cmu", "trc")]
+    folders = [DATA / "mocap" / name for name in ("bvh", "c3d", "cmu", "trc")]
     trials = read_walks(folders, lambda error: None)
     names = "Gait.c3d PiG_Motion-FlatFoot-Hole.c3d Gait.trc motion_capture_walk.trc"
     assert [trial.path.name for trial in trials] == [*names.split(), "subject01_walk1.trc"]

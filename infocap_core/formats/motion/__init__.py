@@ -1,1 +1,0 @@
-"""Any recorded movement as frames by features. See docs/formats.md."""
