@@ -16,8 +16,9 @@ from authsvc.accounts.names import DEFAULT_GESTURE
 from authsvc.accounts.service import Caller, Clock, Service
 from authsvc.accounts.users import UserStatus
 from authsvc.admin import apps, upkeep
-from authsvc.admin.opening import Location, open_service
 from authsvc.chores import sweeping
+from authsvc.location import Location
+from authsvc.opening import open_service
 from infocap_core import Trace, warm_up
 
 _Path = str | PathLike[str]

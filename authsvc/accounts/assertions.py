@@ -1,6 +1,6 @@
 """The signed proof of an accepted login, which a device hands to its backend."""
 
-from authsvc.accounts.challenges import DeviceCall
+from authsvc.accounts.device_calls import DeviceCall
 from authsvc.accounts.service import Service
 from authsvc.store import signing_keys
 from authsvc.store.database import Session

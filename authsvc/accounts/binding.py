@@ -7,9 +7,10 @@ from datetime import datetime
 import msgspec
 
 from authsvc.accounts import lookup
-from authsvc.accounts.challenges import DeviceCall, check_binding
+from authsvc.accounts.device_calls import DeviceCall
 from authsvc.accounts.service import Caller, as_datetime
 from authsvc.store import device_keys, revocations, users
+from authsvc.store.challenges import Challenge
 from authsvc.store.database import Session
 from authsvc.store.gestures import Gesture
 from authsvc.vault import tokens
@@ -60,16 +61,25 @@ def bind(
         )
     key = device_keys.DeviceKey(tokens.new_id(), public_key, caller.now())
     device_keys.add(session, gesture, key)
-    revocations.revoke(session, "keyless_login", gesture.enrolment_id)
+    revocations.bind(session, gesture.enrolment_id)
     users.revise(session, gesture.user)
     caller.record(session, "device_key_added", gesture.user, gesture=gesture.name, key_id=key.id)
     return key
 
 
+def require_if_asked(gesture: Gesture, challenge: Challenge) -> None:
+    if challenge.needs_device_key and not gesture.bound:
+        raise InfocapError(
+            "gesture_not_bound",
+            "This gesture has no device key. Add one, or ask for the challenge with "
+            "`require_device_key` false.",
+        )
+
+
 def authorise_login(session: Session, gesture: Gesture, call: DeviceCall | None) -> str | None:
     """The id of the device key that signed; None for a gesture that needs no signature."""
     if call:
-        check_binding(gesture, call.challenge)
+        require_if_asked(gesture, call.challenge)
     if not gesture.bound:
         return None
     keys = {key.public_key: key.id for key in device_keys.of_gesture(session, gesture)}

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import msgspec
 
-from authsvc.accounts import binding, challenges, lookup
-from authsvc.accounts.challenges import DeviceCall
+from authsvc.accounts import binding, lookup
 from authsvc.accounts.data_keys import DataKey
+from authsvc.accounts.device_calls import DeviceCall
 from authsvc.accounts.history import History
 from authsvc.accounts.service import Caller
 from authsvc.store import failures, gestures, near_misses, revocations, users
@@ -30,7 +30,7 @@ def enrol(
 ) -> Enrolled:
     """Enrol for the app's backend. A refusal leaves any earlier gesture as it was."""
     with caller.read() as session:
-        _existing(session, caller, user, name, replace)
+        lookup.replaceable(session, caller, user, name, replace)
     candidate = _examine(caller, samples)
     with caller.write(user) as session:
         _store(session, caller, user, name, replace, candidate)
@@ -45,7 +45,7 @@ def enrol_device(call: DeviceCall, samples: Sequence[Trace], device_key: bytes |
     def admit(session: Session) -> Enrolled | None:
         if first := call.first_reply(session, Enrolled):
             return first
-        existing = _existing(session, caller, user, name, replace)
+        existing = lookup.replaceable(session, caller, user, name, replace)
         binding.authorise_enrolment(session, existing, call, device_key)
         return None
 
@@ -76,14 +76,6 @@ def save(
     return History.starting(key, samples)
 
 
-def _existing(
-    session: Session, caller: Caller, user: str, name: str, replace: bool
-) -> Gesture | None:
-    existing = gestures.find(session, *lookup.address(caller, user, name))
-    challenges.check_vacant(existing, replace)
-    return existing
-
-
 def _examine(caller: Caller, samples: Sequence[Trace]) -> Enrolment:
     """The slow part, kept outside every transaction."""
     return checked_enrolment(samples, min_strength=caller.app.min_strength)
@@ -95,7 +87,7 @@ def _store(
     app_id = caller.app.id
     owner = users.find(session, app_id, user) or users.add(session, tokens.new_id(), app_id, user)
     inherited = []
-    if existing := _existing(session, caller, user, name, replace):
+    if existing := lookup.replaceable(session, caller, user, name, replace):
         inherited = _earlier_fingerprints(session, caller, existing)
         revocations.journal(session, "enrolment", existing.enrolment_id)
         failures.clear(session, owner)

@@ -10,8 +10,8 @@ from typing import Literal
 import msgspec
 
 from authsvc.accounts import assertions, binding, confirmation, lookup, throttle
-from authsvc.accounts.challenges import DeviceCall
 from authsvc.accounts.data_keys import DataKey
+from authsvc.accounts.device_calls import DeviceCall
 from authsvc.accounts.history import History, replays_another_gesture
 from authsvc.accounts.service import Caller
 from authsvc.store import failures, gestures, near_misses, users

@@ -1,4 +1,4 @@
-"""Finding a caller's user or gesture, or refusing with `not_enrolled`."""
+"""Finding a caller's user or gesture, or refusing."""
 
 from authsvc.accounts.names import check_name
 from authsvc.accounts.service import Caller
@@ -17,6 +17,19 @@ def require_gesture(session: Session, caller: Caller, user: str, name: str) -> g
     if found := gestures.find(session, *address(caller, user, name)):
         return found
     raise no_such_gesture(name)
+
+
+def replaceable(
+    session: Session, caller: Caller, user: str, name: str, may_replace: bool
+) -> gestures.Gesture | None:
+    """The gesture that an enrolment under this name would replace, if there is one."""
+    existing = gestures.find(session, *address(caller, user, name))
+    if existing and not may_replace:
+        raise InfocapError(
+            "already_enrolled",
+            f"This user already has a gesture named '{name}'. Set `replace` to change it.",
+        )
+    return existing
 
 
 def address(caller: Caller, user: str, name: str) -> tuple[str, str, str]:

@@ -10,21 +10,21 @@ import msgspec
 
 from authsvc.accounts.service import Clock, Service
 from authsvc.admin import signing_keys
-from authsvc.admin.opening import Location, attach
+from authsvc.location import Location, attach
 from authsvc.store import challenges, copying, keys, revocations
 from authsvc.store.database import ADMINISTRATION, Database, Session
 from authsvc.store.revocations import Revocation
 from authsvc.store.schema import migrate
 from authsvc.store.sqlite import SqliteDatabase
 from infocap_core import InfocapError
+from infocap_core.atomic import drafting
 
 
 def back_up(service: Service, path: Path) -> None:
     """Write one instant of the store to an SQLite file, which holds no master key."""
     if path.exists():
         raise InfocapError("backup_exists", f"{path} exists. A backup never overwrites a file.")
-    # Built beside its place and renamed, so that an interrupted backup never looks whole.
-    with _scratch_file(path.parent) as draft:
+    with drafting(path) as draft:
         with closing(SqliteDatabase(draft)) as backup:
             migrate(backup)
             with service.database.snapshot() as source, backup.write(ADMINISTRATION) as target:
@@ -34,7 +34,6 @@ def back_up(service: Service, path: Path) -> None:
         with service.database.write(ADMINISTRATION) as session:
             for key_id in needed:
                 keys.record_backup(session, key_id, str(path.resolve()), service.clock())
-        draft.rename(path)
 
 
 def restore(location: Location, clock: Clock, path: Path, revoked: Sequence[Revocation]) -> int:
@@ -112,21 +111,20 @@ def _destination(location: Location, clock: Clock) -> Iterator[Service]:
             yield service
         return
     location.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _scratch_file(location.data_dir) as draft:
+    with drafting(file) as draft:
         with closing(SqliteDatabase(draft)) as database:
             yield Service(database, location.ring(), clock)
             database.detach()
         file.touch(mode=0o600, exist_ok=False)  # never over a store that was made meanwhile
         # SQLite would play the log of a store that was deleted from here into this one.
         Path(f"{file}-wal").unlink(missing_ok=True)
-        draft.replace(file)
 
 
 @contextmanager
 def _opened_backup(path: Path) -> Iterator[Database]:
     """A copy at the current schema. The backup itself is only read."""
-    with _scratch_file(None) as scratch:
-        shutil.copyfile(path, scratch)
+    with tempfile.TemporaryDirectory(prefix="authsvc-") as folder:
+        scratch = shutil.copyfile(path, Path(folder) / "backup.db")
         with closing(SqliteDatabase(scratch)) as backup:
             if not _is_whole(backup):
                 raise InfocapError(
@@ -146,9 +144,3 @@ def _is_whole(backup: Database) -> bool:
             and bool(keys.active_master(session))
         )
     return False
-
-
-@contextmanager
-def _scratch_file(folder: Path | None) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".authsvc-") as scratch:
-        yield Path(scratch) / "store.db"

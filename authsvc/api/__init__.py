@@ -1,1 +1,1 @@
-"""The HTTP calls: thin Flask routes over the rules in `authsvc.accounts`."""
+"""The HTTP calls: thin routes over the rules in `authsvc.accounts`."""

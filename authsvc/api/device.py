@@ -1,7 +1,7 @@
 """The calls that a phone or a browser makes with a challenge's token."""
 
 from authsvc.accounts import budgets, enrolment, login
-from authsvc.accounts.challenges import DeviceCall
+from authsvc.accounts.device_calls import DeviceCall
 from authsvc.api import metrics, schemas
 from authsvc.api.bodies import read_samples, read_trace
 from authsvc.api.endpoint import ONE_TRACE, SAMPLES, Routes

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, get_type_hints
 
 from authsvc.accounts.budgets import Budget
+from authsvc.server.routing import PLAIN_BYTES
 from authsvc.store.challenges import Purpose
 
 # Who may call: anybody, a backend with its API key, or a device with a challenge for that purpose.
@@ -17,11 +18,13 @@ class Limits:
     """The most that a request may send, and the kind of work that it queues with."""
 
     body_bytes: int
-    lane: Literal["logins", "enrolments", "erasures"] = "logins"
+    lane: Literal["logins", "enrolments", "erasures"] | None = "logins"
 
 
-PLAIN = Limits(16 * 2**10)
-ERASURE = Limits(PLAIN.body_bytes, "erasures")
+PLAIN = Limits(PLAIN_BYTES)
+# Threads that wait for a database must not make the node look dead.
+AT_ONCE = Limits(PLAIN_BYTES, None)
+ERASURE = Limits(PLAIN_BYTES, "erasures")
 # 50,000 points of five numbers, each written at full precision, fit in these.
 ONE_TRACE = Limits(8 * 2**20)
 SAMPLES = Limits(64 * 2**20, "enrolments")
@@ -42,6 +45,10 @@ class Endpoint:
     body: type | None
     query: type | None
     reply: Any
+
+    @property
+    def name(self) -> str:
+        return self.handler.__name__
 
     @property
     def is_for_devices(self) -> bool:

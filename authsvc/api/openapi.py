@@ -10,8 +10,9 @@ from typing import Any
 import msgspec
 
 from authsvc.accounts.names import Name
-from authsvc.api import problems, schemas
+from authsvc.api import schemas
 from authsvc.api.endpoint import Endpoint
+from authsvc.server.replies import PROBLEM_TYPE
 
 _Json = dict[str, Any]
 
@@ -48,7 +49,7 @@ def describe(endpoints: Sequence[Endpoint]) -> _Json:
 
 def _operation(endpoint: Endpoint, schema_of: dict[Any, _Json]) -> _Json:
     operation: _Json = {
-        "operationId": endpoint.handler.__name__,
+        "operationId": endpoint.name,
         "summary": endpoint.handler.__doc__,
         "parameters": _parameters(endpoint, schema_of[Name]),
         "responses": _responses(endpoint, schema_of),
@@ -79,7 +80,7 @@ def _responses(endpoint: Endpoint, schema_of: dict[Any, _Json]) -> _Json:
     success: _Json = {"description": HTTPStatus(endpoint.status).phrase}
     if endpoint.reply is not NoneType:
         success["content"] = {"application/json": {"schema": schema_of[endpoint.reply]}}
-    content = {problems.MEDIA_TYPE: {"schema": schema_of[schemas.Problem]}}
+    content = {PROBLEM_TYPE: {"schema": schema_of[schemas.Problem]}}
     return {str(endpoint.status): success} | {
         str(status): {"description": HTTPStatus(status).phrase, "content": content}
         for status in sorted(_refusals(endpoint))

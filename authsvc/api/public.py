@@ -1,18 +1,15 @@
-"""The calls that need no credential, and the list of every call."""
-
-from functools import cache
-from typing import Any
+"""The calls that need no credential."""
 
 from authsvc.accounts import assertions
 from authsvc.accounts.service import Service
-from authsvc.api import backend, device, openapi, schemas
-from authsvc.api.endpoint import Endpoint, Routes
+from authsvc.api import schemas
+from authsvc.api.endpoint import AT_ONCE, Routes
 from authsvc.store.database import check_writable
 
 route = Routes()
 
 
-@route("GET", "/healthz", "public")
+@route("GET", "/healthz", "public", limits=AT_ONCE)
 def health(service: Service) -> schemas.Health:
     """Whether the process is alive. It does not ask the database."""
     return schemas.Health("ok")
@@ -30,17 +27,3 @@ def readiness(service: Service) -> schemas.Health:
 def assertion_keys(service: Service) -> schemas.KeySet:
     """The public keys that check assertions."""
     return schemas.KeySet(assertions.published_keys(service))
-
-
-@route("GET", "/openapi.json", "public")
-def openapi_document(service: Service) -> dict[str, Any]:
-    """This document."""
-    return _document()
-
-
-ENDPOINTS: list[Endpoint] = [*backend.route.endpoints, *device.route.endpoints, *route.endpoints]
-
-
-@cache
-def _document() -> dict[str, Any]:
-    return openapi.describe(ENDPOINTS)

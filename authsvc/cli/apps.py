@@ -4,10 +4,11 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import apps as admin
-from authsvc.admin.opening import Location
 from authsvc.cli import options
-from authsvc.cli.options import show_table, show_time, with_location, with_service
+from authsvc.cli.options import show_time, with_location, with_service
+from authsvc.location import Location
 from infocap_core import LEVELS, Level
+from infocap_core.printing import print_table
 
 _level = click.option(
     "--level", type=click.Choice(LEVELS), help="How alike an attempt must be. New apps: standard."
@@ -76,7 +77,7 @@ def set_app(
 @with_service
 def list_apps(service: Service) -> None:
     """Show each app's settings."""
-    show_table(
+    print_table(
         ("NAME", "LEVEL", "MIN-STRENGTH", "ORIGINS"),
         (
             (app.name, app.level, app.min_strength, " ".join(origins))
@@ -103,7 +104,7 @@ def create_key(service: Service, app: str) -> None:
 @with_service
 def list_keys(service: Service, app: str) -> None:
     """Show the ids of the keys that work."""
-    show_table(
+    print_table(
         ("ID", "CREATED", "EXPIRES"),
         (
             (key.id, show_time(key.created_at), show_time(key.expires_at) if key.expires_at else "")

@@ -4,9 +4,10 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import master_keys, signing_keys
-from authsvc.admin.opening import Location
 from authsvc.cli import options
-from authsvc.cli.options import show_table, show_time, with_location, with_service
+from authsvc.cli.options import show_time, with_location, with_service
+from authsvc.location import Location
+from infocap_core.printing import print_table
 
 
 @click.command()
@@ -28,7 +29,7 @@ def keys() -> None:
 @with_service
 def list_keys(service: Service) -> None:
     """Show each key, and how many keys it wraps."""
-    show_table(
+    print_table(
         ("ID", "STATE", "WRAPS", "ON-THIS-RING"),
         (
             (key.id, "active" if key.active else "idle", key.wraps, "yes" if key.on_ring else "no")

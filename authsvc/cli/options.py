@@ -1,7 +1,7 @@
 """The options that say where the store is, shared by every command."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from functools import wraps
 from pathlib import Path
@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from authsvc.accounts.service import Clock, Service, as_datetime
-from authsvc.admin.opening import Location, open_service
+from authsvc.location import Location
+from authsvc.opening import open_service
 
 Command = Callable[..., None]
 
@@ -79,10 +80,3 @@ def held(service: Service) -> Service:
 
 def show_time(seconds: float) -> str:
     return as_datetime(seconds).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [list(headings), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())

@@ -15,7 +15,7 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import apps
-from authsvc.server.run import Settings
+from authsvc.node.run import Settings
 from authsvc.web import demo
 
 _APP = "quickstart"

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from authsvc.admin.opening import Location
 from authsvc.admin.upkeep import DEFAULT_AUDIT_DAYS
 from authsvc.cli import options, quickstart
-from authsvc.server import run
+from authsvc.location import Location
+from authsvc.node import run
 
 _LOOPBACK = "127.0.0.1"
 _PORT = click.IntRange(1, 65535)

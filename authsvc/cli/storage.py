@@ -6,9 +6,9 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import backups
-from authsvc.admin.opening import Location, attach
 from authsvc.cli import options
 from authsvc.cli.options import EXISTING_FILE, with_location, with_service
+from authsvc.location import Location, attach
 
 
 @click.command()

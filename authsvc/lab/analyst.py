@@ -8,10 +8,8 @@ import json
 import logging
 import os
 import resource
-import select
 import sys
 import tempfile
-import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -21,6 +19,7 @@ import msgspec
 from authsvc.lab.jobs import Job
 from authsvc.server.logs import JsonFormatter
 from infocap_core import InfocapError
+from infocap_core.processes import when_parent_ends
 from infocap_core.study import Comparison, Settings, measure
 from infocap_core.study.figures import diagnostic_figures, overview_figure
 from infocap_core.study.recordings import read_once
@@ -58,7 +57,7 @@ class Pictures(msgspec.Struct, frozen=True):
 
 def main(descriptor: int, memory_bytes: int, cpu_s: int) -> NoReturn:
     _keep_output_from_the_log()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    when_parent_ends(lambda: os._exit(0))
     # Only the exit closes this, so the lab knows the exit status as soon as it finds us gone.
     lab = Connection(descriptor)
     try:
@@ -119,12 +118,6 @@ def _keep_output_from_the_log() -> None:
     handler.setFormatter(JsonFormatter())
     _log.addHandler(handler)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-
-
-def _exit_with_parent() -> None:
-    """The lab never writes to our standard input, which wakes only when the lab has gone."""
-    select.select([sys.stdin], [], [])
-    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """What each call answers."""
 
-import mimetypes
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,12 +10,11 @@ from werkzeug import Response
 from authsvc.lab.folders import Folders
 from authsvc.lab.jobs import Job, Record
 from authsvc.lab.limits import MAX_FILES, Limits
+from authsvc.server.replies import download, file_response, json_response, no_content
 from authsvc.web import files
 from infocap_core import InfocapError, study
 from infocap_core.study.reports import Part
 
-# Python's own table, which no file of this machine changes.
-_TYPES = mimetypes.MimeTypes()
 _STATIC = Path(__file__).with_name("static")
 # The lab's pages build on the demo's style.
 _FILES = {file.name: file for file in _STATIC.iterdir() if file.suffix != ".html"} | {
@@ -35,19 +33,19 @@ class Calls:
         return json_response({"status": "ok"})
 
     def front_page(self) -> Response:
-        return _file(_STATIC / "index.html")
+        return file_response(_STATIC / "index.html")
 
     def static(self, name: str) -> Response:
         if name not in _FILES:
             raise FileNotFoundError
-        return _file(_FILES[name])
+        return file_response(_FILES[name])
 
     def limits(self) -> Response:
         return json_response(msgspec.to_builtins(self.chosen) | {"files": MAX_FILES})
 
     def job_page(self, token: str) -> Response:
         """The page itself tells a person that the job has gone."""
-        page = _file(_STATIC / "job.html")
+        page = file_response(_STATIC / "job.html")
         try:
             self._find(token)
         except FileNotFoundError:
@@ -78,20 +76,20 @@ class Calls:
 
     def csv(self, token: str, part: Part | None = None) -> Response:
         name = f"throughput-by-{part}.csv" if part else "throughput.csv"
-        return _download(name, study.to_csv(self._results(token), part))
+        return download(name, study.to_csv(self._results(token), part))
 
     def json(self, token: str) -> Response:
-        return _download("throughput.json", study.to_json(self._results(token)))
+        return download("throughput.json", study.to_json(self._results(token)))
 
     def plot(self, token: str, name: str) -> Response:
         job, record = self._find(token)
         if all(plot.file != name for plot in record.plots):
             raise FileNotFoundError
-        return _file(job.folder / name)
+        return file_response(job.folder / name)
 
     def delete(self, token: str) -> Response:
         self.folders.delete(self.folders.find(token))
-        return Response(status=204)
+        return no_content()
 
     def _find(self, token: str) -> tuple[Job, Record]:
         job = self.folders.find(token)
@@ -112,21 +110,6 @@ class Calls:
             other.finished_at is None and other.submitted_at < record.submitted_at
             for other in self.folders.records().values()
         )
-
-
-def json_response(
-    document: object, status: int = 200, mimetype: str = "application/json"
-) -> Response:
-    return Response(msgspec.json.encode(document), status, mimetype=mimetype)
-
-
-def _download(name: str, text: str) -> Response:
-    headers = {"Content-Disposition": f"attachment; filename={name}"}
-    return Response(text, headers=headers, mimetype=_TYPES.guess_type(name)[0])
-
-
-def _file(file: Path) -> Response:
-    return Response(file.read_bytes(), mimetype=_TYPES.guess_type(file.name)[0])
 
 
 def _moment(seconds: float | None) -> datetime | None:

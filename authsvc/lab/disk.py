@@ -34,23 +34,5 @@ def open_private(file: Path, mode: str) -> IO[bytes]:
     return open(file, mode, opener=lambda path, flags: os.open(path, flags, 0o600))
 
 
-def write(file: Path, content: bytes) -> None:
-    """A reader, and the next start after a crash, find all of it or the file as it was."""
-    draft = file.with_suffix(".draft")
-    with open_private(draft, "wb") as stream:
-        stream.write(content)
-    flush(draft)
-    draft.replace(file)
-
-
-def flush(path: Path) -> None:
-    """Of a file or a folder: make it survive a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
 def used_bytes(folder: Path) -> int:
     return sum(max(s.st_size, 512 * s.st_blocks) for s in map(Path.stat, folder.rglob("*")))

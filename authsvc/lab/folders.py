@@ -1,16 +1,18 @@
-"""All the jobs: finding, adding and removing their folders."""
+"""All the jobs, as folders. They are the queue too."""
 
 import hashlib
 import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from authsvc.lab import disk
+import msgspec
+
 from authsvc.lab.jobs import Job, Record
+from infocap_core.atomic import flush
 
 
 class Folders:
@@ -19,22 +21,28 @@ class Folders:
         # Uploads under way, jobs on their way out, and the libraries' temporary files.
         self.scratch = data / "scratch"
         self._jobs = data / "jobs"
+        self._finished: set[Path] = set()
         for folder in (self.scratch, self._jobs):
             folder.mkdir(mode=0o700, exist_ok=True)
 
-    def job(self, job_id: str) -> Job:
-        return Job(self._jobs / job_id)
-
     def find(self, token: str) -> Job:
         """The disk and the log know a job by its link's digest, from which no link can be made."""
-        return self.job(hashlib.sha256(token.encode()).hexdigest()[:32])
+        return Job(self._jobs / hashlib.sha256(token.encode()).hexdigest()[:32])
 
-    def records(self) -> dict[Job, Record]:
+    def records(self, folders: Iterable[Path] | None = None) -> dict[Job, Record]:
         found = {}
-        for job in map(Job, self._jobs.iterdir()):
-            with suppress(FileNotFoundError):
+        for job in map(Job, self._jobs.iterdir() if folders is None else folders):
+            with suppress(FileNotFoundError, msgspec.DecodeError):
                 found[job] = job.record()
         return found
+
+    def next_in_line(self) -> Job | None:
+        """The oldest unfinished job, so that one which a restart cut short keeps its place."""
+        self._finished &= (present := set(self._jobs.iterdir()))
+        records = self.records(present - self._finished)
+        self._finished |= {job.folder for job, record in records.items() if record.finished_at}
+        waiting = (job for job in records if job.folder not in self._finished)
+        return min(waiting, key=lambda job: records[job].submitted_at, default=None)
 
     def expires_at(self, record: Record) -> float | None:
         return None if record.finished_at is None else record.finished_at + self._keep_s
@@ -56,7 +64,7 @@ class Folders:
         """Returns the token of the job's link: 256 random bits, which are stored nowhere."""
         token = secrets.token_urlsafe(32)
         draft.folder.rename(self.find(token).folder)
-        disk.flush(self._jobs)
+        flush(self._jobs)
         return token
 
     def delete(self, job: Job) -> None:

@@ -1,20 +1,21 @@
-"""A multipart form, written to a job's folder as it arrives."""
+"""A multipart form: its options, and its files under safe names."""
 
 import re
+from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 import msgspec
 from werkzeug.exceptions import RequestEntityTooLarge
-from werkzeug.sansio import multipart
+from werkzeug.formparser import MultiPartParser
 
 from authsvc.lab import disk
 from authsvc.lab.limits import MAX_FILES
 from infocap_core import InfocapError
 from infocap_core.study import Layout, Settings
 
-_SLICE_BYTES = 64 * 2**10
-_TAIL_BYTES = len("--\r\n")
+_READ_BYTES = 64 * 2**10
 _MAX_FIELD_BYTES = 100
 _MAX_NAME_BYTES = 255
 _MAX_DEPTH = 8
@@ -30,77 +31,47 @@ class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     layout: Layout = "auto"
 
 
-class Form:
-    def __init__(self, boundary: str, folder: Path) -> None:
-        self._decoder = multipart.MultipartDecoder(boundary.encode(), 2 * _SLICE_BYTES)
-        self._folder = folder
-        self._fields: dict[str, bytearray] = {}
-        self._field = bytearray()
-        self._file: IO[bytes] | None = None
-        self._files = 0
-        self._tail = b""
+def read_form(stream: IO[bytes], size: int, boundary: str, folder: Path) -> tuple[Settings, Layout]:
+    """Writes its files into `folder`. A field that is left empty has its default."""
+    fields = _parse(stream, size, boundary, folder)
+    known = Choices.__struct_fields__
+    if any(name not in known or len(values) > 1 for name, values in fields.items()):
+        raise _invalid(
+            f"Beside files (with curl, -F files=@NAME), it takes {', '.join(known)}, once each."
+        )
+    if any(len(value) > _MAX_FIELD_BYTES for [value] in fields.values()):
+        raise _invalid("A field is too long. With curl, send a file as -F files=@NAME.")
+    if not any(folder.iterdir()):
+        raise _invalid("It holds no file. With curl, write -F files=@NAME.")
+    given = {name: value for name, [value] in fields.items() if value}
+    try:
+        choices = msgspec.structs.asdict(msgspec.convert(given, Choices, strict=False))
+    except msgspec.ValidationError as error:
+        raise InfocapError("invalid_option", f"{error}.".replace("$.", "")) from None
+    layout = choices.pop("layout")
+    return Settings(**{name: choices[name] for name in choices.keys() & given}), layout
 
-    def feed(self, chunk: bytes) -> None:
-        # Given the form's last two dashes apart, Werkzeug 3.1 adds a CR to the last part.
-        data = self._tail + chunk
-        data, self._tail = data[:-_TAIL_BYTES], data[-_TAIL_BYTES:]
-        for start in range(0, len(data), _SLICE_BYTES):
-            self._decode(data[start : start + _SLICE_BYTES])
 
-    def finish(self) -> tuple[Settings, Layout]:
-        """A field that is left empty has its default."""
-        self._decode(self._tail)
-        self._decode(None)
-        self.close()
-        if not self._files:
-            raise _invalid("It holds no file. With curl, write -F files=@NAME.")
-        given = {name: v.decode(errors="replace") for name, v in self._fields.items() if v}
-        try:
-            choices = msgspec.structs.asdict(msgspec.convert(given, Choices, strict=False))
-        except msgspec.ValidationError as error:
-            raise InfocapError("invalid_option", f"{error}.".replace("$.", "")) from None
-        layout = choices.pop("layout")
-        return Settings(**{name: choices[name] for name in choices.keys() & given}), layout
+def _parse(stream: IO[bytes], size: int, boundary: str, folder: Path) -> dict[str, list[str]]:
+    numbers = count(1)
 
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
-        self._file = None
+    def new_file(*, filename: str | None = None, **_: object) -> IO[bytes]:
+        if next(numbers) > MAX_FILES:
+            raise InfocapError("too_many_files", f"A job takes at most {MAX_FILES} files.")
+        return opened.enter_context(_create(folder, filename or ""))
 
-    def _decode(self, data: bytes | None) -> None:
-        try:
-            self._decoder.receive_data(data)
-            while not isinstance(
-                event := self._decoder.next_event(), multipart.NeedData | multipart.Epilogue
-            ):
-                self._take(event)
-        except (ValueError, RequestEntityTooLarge):
-            raise _invalid("It is not whole and well-formed multipart/form-data.") from None
-
-    def _take(self, event: multipart.Event) -> None:
-        if isinstance(event, multipart.File):
-            self.close()
-            self._files += 1
-            if self._files > MAX_FILES:
-                raise InfocapError("too_many_files", f"A job takes at most {MAX_FILES} files.")
-            self._file = _create(self._folder, event.filename)
-        elif isinstance(event, multipart.Field):
-            self.close()
-            self._field = self._new_field(event.name)
-        elif isinstance(event, multipart.Data) and self._file:
-            self._file.write(event.data)
-        elif isinstance(event, multipart.Data):
-            self._field += event.data
-            if len(self._field) > _MAX_FIELD_BYTES:
-                raise _invalid("A field is too long. With curl, send a file as -F files=@NAME.")
-
-    def _new_field(self, name: str) -> bytearray:
-        known = Choices.__struct_fields__
-        if name not in known or name in self._fields:
-            raise _invalid(
-                f"Beside files (with curl, -F files=@NAME), it takes {', '.join(known)}, once each."
-            )
-        return self._fields.setdefault(name, bytearray())
+    # If a read ends between the form's last two dashes, Werkzeug 3.1 adds a CR to the last part.
+    read_bytes = next(n for n in count(_READ_BYTES) if size < n or size % n > len("--\r\n"))
+    parser = MultiPartParser(
+        cast(Any, new_file), 2 * _READ_BYTES, buffer_size=read_bytes, max_form_parts=2 * MAX_FILES
+    )
+    try:
+        with ExitStack() as opened:
+            return parser.parse(stream, boundary.encode(), size)[0].to_dict(flat=False)
+    except (ValueError, RequestEntityTooLarge):
+        raise _invalid(
+            "It is not whole and well-formed multipart/form-data. With curl, write -F files=@NAME."
+        ) from None
 
 
 def _create(folder: Path, name: str) -> IO[bytes]:

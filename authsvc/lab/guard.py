@@ -5,9 +5,7 @@ import hmac
 import ipaddress
 from urllib.parse import urlsplit
 
-from werkzeug.datastructures import Authorization
-from werkzeug.sansio.request import Request
-
+from authsvc.server.request import Request
 from infocap_core import InfocapError
 
 KEY_VARIABLE = "AUTHSVC_LAB_KEY"
@@ -30,14 +28,16 @@ def digest_of_key(key: str | None, host: str) -> bytes | None:
     return _digest(key)
 
 
-def admit(request: Request, key_digest: bytes | None) -> None:
+def admit(key_digest: bytes | None, request: Request) -> None:
+    if request.path == "/healthz":
+        return
     if key_digest is None:
         _check_is_local(request)
     elif not hmac.compare_digest(_digest(_offered_key(request)), key_digest):
         raise InfocapError(
             "key_required", "Give the lab's key, as a bearer token or as any user's password."
         )
-    if request.method not in ("GET", "HEAD") and _is_from_another_origin(request):
+    if request.method not in ("GET", "HEAD") and request.is_from_another_origin:
         raise InfocapError("origin_not_allowed", "Only the lab's own pages may send it this.")
 
 
@@ -55,22 +55,11 @@ def _check_is_local(request: Request) -> None:
         )
 
 
-def _is_from_another_origin(request: Request) -> bool:
-    # Browsers send this only over HTTPS or loopback, and it holds whatever a proxy does to Host.
-    if site := request.headers.get("Sec-Fetch-Site"):
-        return site != "same-origin"
-    origin = request.headers.get("Origin")
-    return origin is not None and origin.partition("://")[2] != request.headers.get("Host")
-
-
 def _offered_key(request: Request) -> str:
-    """A browser asks its user for a password, and a script sends a bearer token."""
-    header = request.headers.get("Authorization", "")
-    scheme, _, token = header.partition(" ")
-    if scheme.lower() == "bearer":
-        return token.strip()
-    offered = Authorization.from_header(header) if header.isascii() else None
-    return (offered and offered.password) or ""
+    """A script sends a bearer token, and a browser asks its user for a password."""
+    is_readable = request.headers.get("Authorization", "").isascii()
+    basic = request.authorization if is_readable else None
+    return request.bearer_token or (basic and basic.password) or ""
 
 
 def _digest(key: str) -> bytes:

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from authsvc.lab import disk
+from infocap_core.atomic import flush, write_atomically
 from infocap_core.study import Comparison, Failure, Layout, Measurement, Outcome, Plan, Settings
 
 
@@ -66,18 +67,18 @@ class Job:
     def create(self, record: Record, plan: Plan) -> None:
         comparisons = [(each.group, each.a, each.b) for each in plan.comparisons]
         agenda = Agenda(comparisons, list(plan.failures), list(plan.skipped))
-        disk.write(self.folder / "agenda.json", msgspec.json.encode(agenda))
-        disk.write(self.outcomes_file, b"")
-        disk.write(self.folder / "record.json", msgspec.json.encode(record))
+        write_atomically(self.folder / "agenda.json", msgspec.json.encode(agenda))
+        write_atomically(self.outcomes_file, b"")
+        write_atomically(self.folder / "record.json", msgspec.json.encode(record))
         for path in (*self.folder.rglob("*"), self.folder):
-            disk.flush(path)
+            flush(path)
 
     def record(self) -> Record:
         return msgspec.json.decode((self.folder / "record.json").read_bytes(), type=Record)
 
     def update(self, **changes: object) -> None:
         record = msgspec.structs.replace(self.record(), **changes)
-        disk.write(self.folder / "record.json", msgspec.json.encode(record))
+        write_atomically(self.folder / "record.json", msgspec.json.encode(record))
 
     def agenda(self) -> Agenda:
         return msgspec.json.decode((self.folder / "agenda.json").read_bytes(), type=Agenda)
@@ -89,14 +90,14 @@ class Job:
     def remaining(self) -> list[Comparison]:
         """Also cuts off a line that a crash left half written."""
         lines = self._whole_lines()
-        disk.write(self.outcomes_file, lines)
+        write_atomically(self.outcomes_file, lines)
         names = self.agenda().comparisons[lines.count(b"\n") :]
         return [Comparison(*each, self.uploads) for each in names]
 
     def add_outcomes(self, outcomes: list[Outcome]) -> None:
         with disk.open_private(self.outcomes_file, "ab") as stream:
             stream.write(msgspec.json.Encoder().encode_lines(outcomes))
-        disk.flush(self.outcomes_file)
+        flush(self.outcomes_file)
 
     def _whole_lines(self) -> bytes:
         content = self.outcomes_file.read_bytes()

@@ -11,15 +11,11 @@ import msgspec
 
 from authsvc.lab import analyst
 from authsvc.lab.limits import LONGEST_WARM_UP_S, MAX_RESULTS_BYTES, MIB, Limits
-from infocap_core import InfocapError
+from infocap_core.study.running import LostError
 
 _WATCH_EVERY_S = 0.1
 # All else stays behind, since it may hold this service's key or the login service's.
 _INHERITED = ("HOME", "LANG", "LC_", "LD_LIBRARY_PATH", "MPL", "NUMBA_", "PATH", "PYTHON", "XDG_")
-
-
-class LostError(InfocapError):
-    """The process died on a request."""
 
 
 class Process:

@@ -1,4 +1,4 @@
-"""The lab's processes: this one keeps the queue, one serves HTTP, and one does a job's work."""
+"""The lab's processes: this one keeps the jobs in line, one serves HTTP, one does the work."""
 
 import signal
 import threading
@@ -8,15 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from authsvc import chores
-from authsvc.lab import disk
-from authsvc.lab.app import App
+from authsvc.lab import disk, site
 from authsvc.lab.calls import Calls
 from authsvc.lab.folders import Folders
 from authsvc.lab.intake import Intake
 from authsvc.lab.limits import LONGEST_UPLOAD_S, Limits
-from authsvc.lab.queue import Queue
 from authsvc.lab.runner import Runner
 from authsvc.server import hosting
+from authsvc.server.edge import Edge
 
 _SWEEP_EVERY_S = 60
 
@@ -26,43 +25,39 @@ def serve(data: Path, host: str, port: int, key_digest: bytes | None, limits: Li
     # One worker, which alone can count the uploads under way.
     server = hosting.prepare(host, port, workers=1)
     with disk.claim(data):
-        folders, queue = Folders(data, limits.keep_s), Queue(data)
+        folders = Folders(data, limits.keep_s)
         folders.clear_scratch(older_than_s=0)
-        sweep = partial(_sweep, folders, queue)
+        sweep = partial(_sweep, folders)
         sweep()
         with (
-            _running_jobs(folders, queue, limits),
+            _running_jobs(folders, limits),
             chores.sweeping(sweep, min(_SWEEP_EVERY_S, limits.keep_s)),
         ):
             hosting.serve(server, partial(_load_worker, data, key_digest, limits))
 
 
-def _load_worker(data: Path, key_digest: bytes | None, limits: Limits) -> App:
+def _load_worker(data: Path, key_digest: bytes | None, limits: Limits) -> Edge:
     folders = Folders(data, limits.keep_s)
-    return App(Calls(folders, limits), Intake(folders, Queue(data), limits), key_digest)
+    return Edge(site.assemble(Calls(folders, limits), Intake(folders, limits), key_digest))
 
 
-def _sweep(folders: Folders, queue: Queue) -> None:
-    """Deletes what has expired. huey forgets a job as it starts, so this also queues it again."""
-    waiting = queue.waiting()
+def _sweep(folders: Folders) -> None:
     for job, record in folders.records().items():
-        if record.finished_at is None and job.id not in waiting:
-            queue.add(job, record)  # if it is still running, its second turn finds it finished
-        elif folders.has_expired(record):
+        if folders.has_expired(record):
             with suppress(FileNotFoundError):
                 folders.delete(job)
     folders.clear_scratch(older_than_s=2 * LONGEST_UPLOAD_S)
 
 
 @contextmanager
-def _running_jobs(folders: Folders, queue: Queue, limits: Limits) -> Iterator[None]:
+def _running_jobs(folders: Folders, limits: Limits) -> Iterator[None]:
     stopped = threading.Event()
 
     def consume() -> None:
         # A job's process inherits this. Ctrl-C reaches the whole group, and is not a crash.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
         with closing(Runner(folders, limits, stopped)) as runner:
-            queue.consume(runner.run, stopped)
+            runner.run_until_stopped()
 
     consumer = threading.Thread(target=consume)
     consumer.start()

@@ -13,12 +13,15 @@ from authsvc.lab.analyst import Draw, Measure, Pictures, Request
 from authsvc.lab.folders import Folders
 from authsvc.lab.jobs import Job, Plot, Problem, decode_outcome
 from authsvc.lab.limits import LONGEST_WARM_UP_S, MAX_RESULTS_BYTES, MAX_STARTS, MIB, Limits
-from authsvc.lab.process import LostError, Process
+from authsvc.lab.process import Process
 from infocap_core import InfocapError
+from infocap_core.atomic import write_atomically
 from infocap_core.study import Comparison, Failure, Measurement, Outcome
+from infocap_core.study.running import with_second_try
 
 # A pair's diagnostics cost many times its measurement.
 _DIAGNOSED_GROUPS = 3
+_POLL_S, _PAUSE_AFTER_FAULT_S = 0.05, 5
 
 _log = logging.getLogger("authsvc")
 
@@ -36,12 +39,20 @@ class Runner:
         self._deadline = 0.0
         self._free_bytes = 0
 
-    def run(self, job_id: str) -> None:
-        job = self._folders.job(job_id)
+    def run_until_stopped(self) -> None:
+        while not self._stopped.is_set():
+            try:
+                if job := self._folders.next_in_line():
+                    self._run(job)
+                else:
+                    self._stopped.wait(_POLL_S)
+            except Exception:  # such as a full disk, which may pass
+                _log.exception("fault")
+                self._stopped.wait(_PAUSE_AFTER_FAULT_S)
+
+    def _run(self, job: Job) -> None:
         with suppress(FileNotFoundError):  # its user has deleted it
             record = job.record()
-            if record.finished_at is not None:
-                return
             try:
                 _finish(job, self._attempt(job, record.starts))
             except _StoppedError:
@@ -72,13 +83,7 @@ class Runner:
     def _measure(self, job: Job, comparison: Comparison) -> Outcome:
         names = comparison.group, comparison.a, comparison.b
         request = Measure(str(job.folder), names)
-        # What came before may have filled or spoilt the process, so a fresh one tries too.
-        with suppress(LostError):
-            return decode_outcome(self._ask(job, request))
-        try:
-            return decode_outcome(self._ask(job, request))
-        except LostError as error:
-            return Failure(*names, error.code, f"{comparison.a} and {comparison.b}: {error}")
+        return with_second_try(comparison, *[lambda: decode_outcome(self._ask(job, request))] * 2)
 
     def _draw(self, job: Job) -> Problem | None:
         """The overview, then the diagnostics of the first measured pair of some groups."""
@@ -95,7 +100,7 @@ class Runner:
                 problem = Problem(*pictures.refusal)
             for kind, png in pictures.png_by_kind.items():
                 plots.append(Plot(f"plot-{len(plots)}.png", kind, list(names[1:] if names else ())))
-                disk.write(job.folder / plots[-1].file, png)
+                write_atomically(job.folder / plots[-1].file, png)
             job.update(plots=plots)
         return problem
 

@@ -1,1 +1,1 @@
-"""Running the API under granian: workers, the edge that guards them, logs and metrics."""
+"""The one HTTP edge, for logins and the lab. It knows nothing of either."""

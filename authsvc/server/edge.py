@@ -1,116 +1,91 @@
-"""The ASGI front of a worker, which keeps slow and large requests away from logins.
+"""The ASGI front of a worker: route a request, take in its body, answer it, and log it.
 
 granian's WSGI mode reads a body on the thread that serves it, with no deadline, so a few stalled
 uploads hold a whole worker. Here a request takes a thread only when all of it has arrived.
 """
 
+import logging
 import time
-from contextlib import closing
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import flask
-from werkzeug.exceptions import HTTPException
+from werkzeug import Response
+from werkzeug.exceptions import MethodNotAllowed, NotFound
+from werkzeug.routing import Map, Rule
 
-from authsvc.accounts.service import Service
-from authsvc.api import access, metrics, problems
-from authsvc.api.endpoint import PLAIN, Endpoint
-from authsvc.api.exchange import ENVIRON_KEY, Exchange
-from authsvc.api.public import ENDPOINTS, health
-from authsvc.server import logs, wsgi
+from authsvc.server import logs, replies
 from authsvc.server.hosting import Send
-from authsvc.server.lanes import Lane
-from authsvc.server.turns import Turns
-from authsvc.server.uploads import SMALL_BYTES, Receive, Upload
+from authsvc.server.request import Request
+from authsvc.server.routing import Route, Site
+from authsvc.server.uploads import SMALL_BYTES, Body, Receive, in_memory
 from infocap_core import InfocapError
 
-_BY_NAME = {endpoint.handler.__name__: endpoint for endpoint in ENDPOINTS}
+_ALWAYS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_CORS = {
+    "Access-Control-Allow-Methods": "POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Device-Signature",
+    "Access-Control-Expose-Headers": "Retry-After, X-Request-Id",
+    "Access-Control-Max-Age": "600",
+}
+
+_log = logging.getLogger("authsvc")
 
 
 class Edge:
-    def __init__(self, service: Service, app: flask.Flask) -> None:
-        self._service = service
-        self._app = app
-        self._routes = self._app.url_map.bind("")
-        self._lanes = {
-            "logins": Lane(threads=service.database.concurrency, patience_s=5, large_bodies_mib=64),
-            "enrolments": Lane(threads=1, patience_s=30, large_bodies_mib=192),
-            # An erasure can wait seconds for a backup to let go of SQLite's log.
-            "erasures": Lane(threads=1, patience_s=30, large_bodies_mib=0),
-        }
-        self._turns = Turns()
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        rules = [Rule(r.path, methods=[r.method], endpoint=n) for n, r in enumerate(site.routes)]
+        self._routes = Map(rules, merge_slashes=False, strict_slashes=False).bind("")
+        self._statuses = {code: status for status, codes in site.statuses.items() for code in codes}
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        endpoint = self._endpoint(scope)
-        exchange = Exchange(endpoint.handler.__name__ if endpoint else "unknown")
-        upload = Upload(
-            receive, self._lanes[(endpoint.limits if endpoint else PLAIN).lane].allowance
-        )
+        request, started = Request(scope), time.perf_counter()
+        body, call, code = Body(receive, request.content_length or 0), "unknown", "ok"
         try:
-            with closing(upload):
-                reply = await self._serve(scope, endpoint, upload, exchange)
-        except InfocapError as refusal:
-            reply = _refuse(refusal, exchange)
-            # These refusals tell nothing of any app, and the page must be able to read them.
-            if endpoint and endpoint.is_for_devices:
-                exchange.origin = dict(scope["headers"]).get(b"origin", b"").decode("latin-1")
-        await upload.discard_rest()
-        _report(exchange, reply.status)
-        headers = [
-            (name.encode(), value.encode("latin-1"))
-            for name, value in (*reply.headers, *exchange.headers())
-        ]
-        await send({"type": "http.response.start", "status": reply.status, "headers": headers})
-        await send({"type": "http.response.body", "body": reply.body})
+            self._site.guard(request)
+            number, arguments = self._routes.match(request.path, request.method)
+            call = (route := self._site.routes[number]).name
+            response = await _answer(route, arguments, request, body)
+        except Exception as error:
+            code, response = self._refuse(request, error)
+        await body.discard_rest()
+        status, seconds = response.status_code, time.perf_counter() - started
+        if self._site.count:
+            self._site.count(request.caller, call, code, seconds)
+        logs.request(request.id, request.caller, call, status, code, seconds)
+        shared = {"X-Request-Id": request.id, **_ALWAYS, **self._site.headers}
+        if request.reader:
+            shared |= {"Access-Control-Allow-Origin": request.reader, **_CORS}
+        pairs = (*response.headers, *shared.items())
+        headers = [(name.encode(), value.encode("latin-1")) for name, value in pairs]
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": response.get_data()})
 
-    async def _serve(
-        self, scope: dict[str, Any], endpoint: Endpoint | None, upload: Upload, exchange: Exchange
-    ) -> wsgi.Reply:
-        # Once decoded, a user named "a%2Fgestures%2Fb" would be a call about user "a".
-        if b"%2f" in scope["raw_path"].lower():
-            raise InfocapError("invalid_name", "A name cannot hold a slash.")
-        environ = wsgi.environ_of(scope)
-        environ[ENVIRON_KEY] = exchange
-        limits = endpoint.limits if endpoint else PLAIN
-        token = access.bearer_token(environ.get("HTTP_AUTHORIZATION", ""))
-        with self._turns.joined(token if endpoint and endpoint.is_for_devices else "") as take_turn:
-
-            async def admit_large() -> None:
-                assert endpoint is not None  # no other request may be this large
-                await take_turn()
-                identify = partial(access.identify, self._service, endpoint, token, "")
-                await self._lanes["logins"].run(identify, large=False)
-
-            declared = int(environ.get("CONTENT_LENGTH", 0))
-            body = await upload.read(declared, limits.body_bytes, admit_large)
-            serve = partial(wsgi.call, self._app, environ, body)
-            if endpoint and endpoint.handler is health:
-                return serve()  # threads that wait for a database must not make the node look dead
-            await take_turn()
-            return await self._lanes[limits.lane].run(serve, large=len(body) > SMALL_BYTES)
-
-    def _endpoint(self, scope: dict[str, Any]) -> Endpoint | None:
-        try:
-            name, _ = self._routes.match(scope["path"], scope["method"])
-        except HTTPException:
-            return None
-        return _BY_NAME.get(name)
+    def _refuse(self, request: Request, error: Exception) -> tuple[str, Response]:
+        if isinstance(error, InfocapError):
+            refusal = error
+        elif isinstance(error, MethodNotAllowed):
+            refusal = InfocapError("method_not_allowed", "This path does not take that method.")
+        elif isinstance(error, NotFound):
+            refusal = InfocapError("not_found", self._site.not_found)
+        else:
+            refusal = InfocapError("internal_error", "This failed. The log has the request's id.")
+        response = replies.problem(refusal, self._statuses.get(refusal.code, 422))
+        if response.status_code == 401:
+            response.headers["WWW-Authenticate"] = self._site.authenticate_with
+        if isinstance(error, MethodNotAllowed):
+            response.allow.update(error.valid_methods or ())
+        if response.status_code >= 500 and refusal.code != "busy":
+            _log.error("fault", exc_info=error, extra={"fields": {"request_id": request.id}})
+        return refusal.code, response
 
 
-def _refuse(refusal: InfocapError, exchange: Exchange) -> wsgi.Reply:
-    exchange.code = refusal.code
-    problem = problems.render(refusal)
-    return wsgi.Reply(problem.status, list(problem.headers.items()), problem.body)
-
-
-def _report(exchange: Exchange, status: int) -> None:
-    seconds = time.perf_counter() - exchange.started
-    metrics.count_request(exchange.app, exchange.call, exchange.code, seconds)
-    logs.request(
-        request_id=exchange.request_id,
-        app=exchange.app,
-        call=exchange.call,
-        status=status,
-        code=exchange.code,
-        ms=round(seconds * 1000, 1),
-    )
+async def _answer(
+    route: Route, arguments: Mapping[str, Any], request: Request, body: Body
+) -> Response:
+    body.limit_to(route.body_bytes)
+    async with route.receive(request, body) if route.receive else in_memory(body) as content:
+        request.environ["wsgi.input"] = content
+        answer = partial(route.answer, request, **arguments)
+        return await route.lane.run(answer, body.size > SMALL_BYTES) if route.lane else answer()

@@ -1,10 +1,8 @@
 """An ASGI app under granian, as the login service and the lab both run it."""
 
-import multiprocessing
 import os
 import signal
 import socket
-import threading
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
@@ -16,6 +14,7 @@ from granian.server import MPServer
 from authsvc.server import logs
 from authsvc.server.uploads import GRACE_S, Message, Receive
 from infocap_core import InfocapError
+from infocap_core.processes import when_parent_ends
 
 Send = Callable[[Message], Awaitable[None]]
 AsgiApp = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
@@ -50,16 +49,9 @@ def serve(server: MPServer, load: Callable[[], AsgiApp]) -> None:
 
 
 def _load_worker(load: Callable[[], AsgiApp]) -> AsgiApp:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    # granian's workers would outlive a killed parent, and go on serving its port.
+    when_parent_ends(partial(os.kill, os.getpid(), signal.SIGTERM))
     return load()
-
-
-def _stop_with_parent() -> None:
-    """granian's workers would outlive a killed parent, and go on serving its port."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _check_port_is_free(host: str, port: int) -> None:

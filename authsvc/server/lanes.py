@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 
 class Lane:
-    def __init__(self, threads: int, patience_s: float, large_bodies_mib: int) -> None:
+    def __init__(self, threads: int, patience_s: float, large_bodies_mib: int = 0) -> None:
         self.allowance = Allowance(large_bodies_mib * 2**20)
         self._patience_s = patience_s
         self._threads = ThreadPoolExecutor(threads)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import traceback
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -14,10 +15,16 @@ from infocap_core import InfocapError
 _STANDARD_ERROR = 2
 
 
-def request(**fields: object) -> None:
+def new_request_id() -> str:
+    return secrets.token_hex(12)
+
+
+def request(request_id: str, app: str, call: str, status: int, code: str, seconds: float) -> None:
     """One request's line, written directly: `logging` is slow for a line at every login."""
+    fields = {"request_id": request_id, "app": app, "call": call, "status": status, "code": code}
+    line = _line("info", "request", fields | {"ms": round(seconds * 1000, 1)})
     with suppress(OSError):  # As in `logging`, a log that is full or closed stops no reply.
-        os.write(_STANDARD_ERROR, _line("info", "request", fields) + b"\n")
+        os.write(_STANDARD_ERROR, line + b"\n")
 
 
 def explain(error: InfocapError) -> str:

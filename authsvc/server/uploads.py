@@ -1,10 +1,11 @@
 """Receiving a body on the event loop, within a size, a time and a share of memory."""
 
 import asyncio
+import io
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 from infocap_core import InfocapError
 
@@ -30,34 +31,39 @@ class Allowance:
 
 
 class Body:
-    def __init__(self, receive: Receive) -> None:
+    """`declared` is its Content-Length or 0, and `size` is how much of it has been read."""
+
+    def __init__(self, receive: Receive, declared: int) -> None:
+        self.declared, self.size, self.limit = declared, 0, 0
         self._receive = receive
         self._finished = False
 
-    async def pour(
-        self,
-        declared: int,
-        limit: int,
-        longest_s: float,
-        take: Callable[[bytes, int], Awaitable[None]],
-    ) -> None:
-        """Passes each chunk to `take`, with the body's size so far, and holds none."""
-        if declared > limit:
+    def limit_to(self, limit: int) -> None:
+        self.limit = limit
+        if self.declared > limit:
             raise _too_large(limit)
-        size, started = 0, asyncio.get_running_loop().time()
+
+    async def copy_to(
+        self, file: IO[bytes], longest_s: float, check: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        """Leaves the file at its start. `check` is awaited before each write, and may refuse."""
+        started = asyncio.get_running_loop().time()
         try:
             async with asyncio.timeout(GRACE_S) as deadline:
                 async for chunk in self._chunks():
-                    size += len(chunk)
-                    if size > limit:
-                        raise _too_large(limit)
-                    await take(chunk, size)
+                    self.size += len(chunk)
+                    if self.size > self.limit:
+                        raise _too_large(self.limit)
+                    if check:
+                        await check()
+                    file.write(chunk)
                     if not self._finished:
-                        earned_s = GRACE_S + size / _SLOWEST_BYTES_PER_S
+                        earned_s = GRACE_S + self.size / _SLOWEST_BYTES_PER_S
                         deadline.reschedule(started + min(earned_s, longest_s))
         except TimeoutError:
             self._finished = True
             raise InfocapError("body_timeout", "The body did not arrive in time.") from None
+        file.seek(0)
 
     async def discard_rest(self) -> None:
         """Closing on a client that is still sending would reset it before it read the refusal."""
@@ -81,38 +87,31 @@ class Body:
             yield message["body"]
 
 
-class Upload(Body):
-    """A body that is held in memory."""
+@asynccontextmanager
+async def in_memory(
+    body: Body,
+    allowance: Allowance | None = None,
+    admit: Callable[[], Awaitable[None]] | None = None,
+) -> AsyncIterator[IO[bytes]]:
+    """A body that proves large must pass `admit`, and then takes its bytes from `allowance`."""
+    held = 0
 
-    def __init__(self, receive: Receive, allowance: Allowance) -> None:
-        super().__init__(receive)
-        self._allowance = allowance
-        self._held = 0
+    async def hold_if_large() -> None:
+        nonlocal held
+        if allowance and admit and body.size > SMALL_BYTES:
+            if not held:
+                await admit()
+            if body.size - held > allowance.free:
+                raise InfocapError("busy", "Too many large requests are under way. Try again soon.")
+            allowance.free, held = allowance.free - (body.size - held), body.size
 
-    async def read(self, declared: int, limit: int, admit: Callable[[], Awaitable[None]]) -> bytes:
-        """The whole body. `admit` is awaited once it proves large, and may refuse it."""
-        chunks = []
-
-        async def keep(chunk: bytes, size: int) -> None:
-            if size > SMALL_BYTES:
-                if not self._held:
-                    await admit()
-                self._hold(size)
-            chunks.append(chunk)
-
-        await self.pour(declared, limit, _LONGEST_S, keep)
-        return b"".join(chunks)
-
-    def close(self) -> None:
-        """Give back the allowance."""
-        self._allowance.free += self._held
-        self._held = 0
-
-    def _hold(self, size: int) -> None:
-        if size - self._held > self._allowance.free:
-            raise InfocapError("busy", "Too many large requests are under way. Try again shortly.")
-        self._allowance.free -= size - self._held
-        self._held = size
+    try:
+        with io.BytesIO() as content:
+            await body.copy_to(content, _LONGEST_S, hold_if_large)
+            yield content
+    finally:
+        if allowance:
+            allowance.free += held
 
 
 def _too_large(limit: int) -> InfocapError:

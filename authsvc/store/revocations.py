@@ -16,8 +16,10 @@ _STATEMENTS: dict[Kind, str] = {
     "enrolment": "DELETE FROM gestures WHERE enrolment_id = :id",
     "device_key": "DELETE FROM device_keys WHERE id = :id",
     "api_key": "DELETE FROM api_keys WHERE id = :id",
-    # A kind apart, so that revoking a key in its overlap is news to a backup of that time.
+    # Not "api_key": a backup may hold this entry with the key still in its overlap. A restore
+    # skips the entries that it already has, and must not skip that key's later revocation.
     "rotated_api_key": "DELETE FROM api_keys WHERE id = :id",
+    # The stored name for a binding, which takes away logins without a device key.
     "keyless_login": "UPDATE gestures SET bound = 1 WHERE enrolment_id = :id",
 }
 
@@ -28,6 +30,11 @@ def revoke(session: Session, kind: Kind, target_id: str) -> bool:
     if kind == "user":
         audit.anonymise(session, target_id)
     return session.run(_STATEMENTS[kind], id=target_id) > 0
+
+
+def bind(session: Session, enrolment_id: str) -> None:
+    """Make a gesture need a device key, also after a restore from before."""
+    revoke(session, "keyless_login", enrolment_id)
 
 
 def journal(session: Session, kind: Kind, target_id: str) -> None:

@@ -8,19 +8,25 @@ import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-import flask
 import msgspec
+from werkzeug import Response
+from werkzeug.utils import redirect
 
 from authsvc.accounts import audit, challenges, users
 from authsvc.accounts.service import Caller, Clock, Service
 from authsvc.admin import apps
-from authsvc.admin.opening import Location, open_service
-from authsvc.api import app as api
 from authsvc.api import bodies, schemas
+from authsvc.api.routes import Api
+from authsvc.location import Location
+from authsvc.opening import open_service
+from authsvc.server.replies import file_response, json_response
+from authsvc.server.request import Request
+from authsvc.server.routing import Route
 from authsvc.store.challenges import Purpose
 from authsvc.vault import tokens
 from authsvc.web import files
@@ -71,60 +77,60 @@ def temporary_store(clock: Clock) -> Iterator[tuple[Location, Service]]:
             yield location, service
 
 
-def add_signposts(app: flask.Flask) -> None:
-    """Lead from the service's root to the demo. Relative, so as to work behind a proxy."""
-    for rule in ("/", PREFIX):
-        app.add_url_rule(rule, rule, lambda: flask.redirect(f".{PREFIX}/"))
+def routes(service: Service) -> list[Route]:
+    """On the service of a `temporary_store`. They send no CORS header, so serve only this page."""
+    caller, api = Caller(service, apps.ensure(service, APP)), Api(service)
+    lane, assets = api.lanes["logins"], {file.name for file in files.STATIC.iterdir()} - {_PAGE}
+    own = [
+        *(route for route in api.routes() if route.method != "OPTIONS"),
+        *(Route("GET", f"/{name}", "demo_file", partial(_asset, name)) for name in assets),
+        Route("GET", "/", "demo_page", _page),
+        Route("POST", "/challenges", "demo_challenge", partial(_challenge, caller), lane),
+        Route("GET", "/account", "demo_account", partial(_account, caller), lane),
+        Route("DELETE", "/account", "demo_erase", partial(_erase, caller), lane),
+    ]
+    redirects = [Route("GET", path, "demo_redirect", _redirect) for path in ("/", PREFIX)]
+    return redirects + [replace(route, path=PREFIX + route.path) for route in own]
 
 
-def create_app(service: Service) -> flask.Flask:
-    """To be mounted at `PREFIX`, on the service of a `temporary_store`."""
-    caller = Caller(service, apps.ensure(service, APP))
-    app = api.create_app(service)
-    app.before_request(_keep_to_own_origin)
-    app.add_url_rule("/", "page", _page)
-    for name in {file.name for file in files.STATIC.iterdir()} - {_PAGE}:
-        app.add_url_rule(f"/{name}", name, partial(files.serve, name))
-    app.add_url_rule("/challenges", "challenge", partial(_challenge, caller), methods=["POST"])
-    app.add_url_rule("/account", "account", partial(_account, caller))
-    app.add_url_rule("/account", "erase", partial(_erase, caller), methods=["DELETE"])
-    return app
+def _redirect(request: Request) -> Response:
+    """Relative, so as to work behind a proxy."""
+    return redirect(f".{PREFIX}/")
 
 
-def _keep_to_own_origin() -> None:
-    """With no Origin the API sends no CORS header, and so serves this page alone, by any name."""
-    flask.request.environ.pop("HTTP_ORIGIN", None)
+def _asset(name: str, request: Request) -> Response:
+    return file_response(files.STATIC / name)
 
 
-def _page() -> flask.Response:
-    response = files.serve(_PAGE)
+def _page(request: Request) -> Response:
+    response = file_response(files.STATIC / _PAGE)
     response.headers["Content-Security-Policy"] = _POLICY
     response.headers["Referrer-Policy"] = "no-referrer"
-    if not flask.request.cookies.get(_COOKIE):
+    if not request.cookies.get(_COOKIE):
         # With no path, the cookie keeps to the folder in which the browser found the page.
         secret = secrets.token_urlsafe()
         response.set_cookie(_COOKIE, secret, path=None, httponly=True, samesite="Lax")
     return response
 
 
-def _visitor() -> str:
+def _visitor(request: Request) -> str:
     """Each browser is one user, whose name no other can claim."""
-    if secret := flask.request.cookies.get(_COOKIE):
+    if secret := request.cookies.get(_COOKIE):
         return tokens.digest(secret).hex()
     raise InfocapError("invalid_request", "The demo needs its cookie. Allow it, and reload.")
 
 
-def _challenge(caller: Caller) -> flask.Response:
-    body = bodies.decode(flask.request.get_data(), ChallengeRequest)
+def _challenge(caller: Caller, request: Request) -> Response:
+    body = bodies.decode(request.get_data(), ChallengeRequest)
     # A phone that comes over plain HTTP cannot make a key. A bound gesture needs its key anyway.
     issued = challenges.issue(
-        caller, _visitor(), body.gesture, body.purpose, may_replace=False, needs_key=False
+        caller, _visitor(request), body.gesture, body.purpose, may_replace=False, needs_key=False
     )
-    return _json(issued)
+    return json_response(issued)
 
 
-def _account(caller: Caller) -> flask.Response:
-    user = _visitor()
+def _account(caller: Caller, request: Request) -> Response:
+    user = _visitor(request)
     with _unless_unknown():
         status = users.status(caller, user)
         attempts = [
@@ -132,14 +138,14 @@ def _account(caller: Caller) -> flask.Response:
             for event in audit.page(caller, user, None, _RECENT_EVENTS).events
             if event.event in ("accepted", "rejected")
         ]
-        return _json(Account(status.gestures, attempts, status.retry_after, status.locked))
-    return _json(Account())
+        return json_response(Account(status.gestures, attempts, status.retry_after, status.locked))
+    return json_response(Account())
 
 
-def _erase(caller: Caller) -> flask.Response:
+def _erase(caller: Caller, request: Request) -> Response:
     with _unless_unknown():
-        users.delete_user(caller, _visitor())
-    return _json(Account())
+        users.delete_user(caller, _visitor(request))
+    return json_response(Account())
 
 
 @contextmanager
@@ -149,7 +155,3 @@ def _unless_unknown() -> Iterator[None]:
     except InfocapError as error:
         if error.code != "not_enrolled":
             raise
-
-
-def _json(reply: msgspec.Struct) -> flask.Response:
-    return flask.Response(msgspec.json.encode(reply), mimetype="application/json")

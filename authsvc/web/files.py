@@ -2,28 +2,20 @@
 
 from pathlib import Path
 
-import flask
+from werkzeug import Response
+
+from authsvc.server.replies import file_response
+from authsvc.server.request import Request
+from authsvc.server.routing import Route
 
 STATIC = Path(__file__).with_name("static")
-MODULE = "authsvc.js"
-
-_MEDIA_TYPES = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
 
 
-def serve(name: str) -> flask.Response:
-    file = STATIC / name
-    return flask.Response(file.read_bytes(), mimetype=_MEDIA_TYPES[file.suffix])
+def _module(request: Request) -> Response:
+    response = file_response(STATIC / "authsvc.js")
+    # Importing a module from another origin is a CORS request.
+    response.access_control_allow_origin = "*"
+    return response
 
 
-def add_module(app: flask.Flask) -> None:
-    @app.get(f"/{MODULE}")
-    def browser_module() -> flask.Response:
-        response = serve(MODULE)
-        # Importing a module from another origin is a CORS request.
-        response.access_control_allow_origin = "*"
-        return response
+MODULE = Route("GET", "/authsvc.js", "browser_module", _module)

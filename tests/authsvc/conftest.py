@@ -5,6 +5,8 @@ there too, in databases that it makes and drops.
 """
 
 import itertools
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
@@ -17,15 +19,27 @@ def kind(request):
 
 
 @pytest.fixture(scope="session")
-def shared(kind, tmp_path_factory):
-    with Deployment(tmp_path_factory.mktemp(kind), kind) as deployment:
+def shared_of_kind(tmp_path_factory):
+    """Apart from `kind`, since pytest ends what depends on that each time that it changes."""
+
+    @cache
+    def started(kind):
+        deployment = running.enter_context(Deployment(tmp_path_factory.mktemp(kind), kind))
         deployment.cli("init")
-        yield deployment
+        return deployment, deployment.start(workers=2)
+
+    with ExitStack() as running:
+        yield started
 
 
 @pytest.fixture(scope="session")
-def server(shared):
-    return shared.start(workers=2)
+def shared(shared_of_kind, kind):
+    return shared_of_kind(kind)[0]
+
+
+@pytest.fixture(scope="session")
+def server(shared_of_kind, kind):
+    return shared_of_kind(kind)[1]
 
 
 @pytest.fixture

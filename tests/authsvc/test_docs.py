@@ -10,8 +10,8 @@ import click
 import jwt
 import pytest
 
-from authsvc.api.problems import CODES_BY_STATUS
-from authsvc.api.public import ENDPOINTS
+from authsvc.api.catalogue import ENDPOINTS
+from authsvc.api.statuses import CODES_BY_STATUS
 from authsvc.cli import main
 from authsvc.store.audit import Event
 from tests.authsvc.support.deployment import AUTHSVC, ROOT

@@ -40,7 +40,7 @@ def copy_context(target):
             shutil.copy(ROOT / name, target)
 
 
-@pytest.mark.skipif("INFOCAP_TEST_INSTALLS" not in os.environ, reason="installs every dependency")
+@pytest.mark.thorough
 def test_the_images_steps_install_compile_ahead_serve_and_report_health(tmp_path, deploy):
     dockerfile = re.sub(r"/(opt|var)/", rf"{tmp_path}/\1/", DOCKERFILE)
     copy_context(tmp_path / "src")

@@ -6,9 +6,9 @@ from collections import defaultdict
 
 import pytest
 
-from tests.authsvc.support.deployment import ROOT
+from benchmarks.measuring import DATA
 
-CORPORA = ROOT.parent / "shared" / "data" / "gestures"
+CORPORA = DATA / "gestures"
 ACCOUNTS = 20
 
 
@@ -28,7 +28,7 @@ def outcome(app, user, trace):
     return "accepted" if reply["accepted"] else "rejected"
 
 
-@pytest.mark.skipif(not CORPORA.exists(), reason="the recorded corpora are not here")
+@pytest.mark.public_data
 @pytest.mark.parametrize("corpus", ["svc2004_task2", "airsig"])
 def test_after_a_restart_owners_are_accepted_and_other_people_rejected(own, corpus):
     people = genuine_traces(corpus)

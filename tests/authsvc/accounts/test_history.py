@@ -1,8 +1,8 @@
 import pytest
 
 from authsvc.accounts.history import REMEMBERED
+from benchmarks.inputs import drawings, edits
 from tests.authsvc.support.people import OTHER, attempt, samples
-from tests.support import edits
 
 
 def log_in(app, numbers):
@@ -36,7 +36,7 @@ def test_the_last_500_logins_and_the_enrolment_are_remembered_in_bounded_space(s
 
     kept = [samples()[4], *map(attempt, accepted[-REMEMBERED::23])]
     assert all(is_replay(app, trace) for trace in kept)
-    assert all(is_replay(app, edits.as_json(edits.sheared(trace, 0.05))) for trace in kept)
+    assert all(is_replay(app, drawings.as_json(edits.sheared(trace, 0.05))) for trace in kept)
     again = [attempt(number) for number in range(2000, 2005)]
     app.try_enrol("alice", again, name="tablet").expect(201)
     assert is_replay(app, kept[2], name="tablet")

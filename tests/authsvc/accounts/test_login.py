@@ -5,10 +5,10 @@ import pytest
 
 from authsvc.accounts import login
 from authsvc.accounts.service import authenticate
+from benchmarks.inputs import drawings, edits
 from infocap_core import InfocapError, Trace
 from tests.authsvc.support.client import DeviceKey, at_once
 from tests.authsvc.support.people import OTHER, OWNER, STRANGER, attempt, mapped, samples
-from tests.support import edits
 
 NOISE = random.Random(0)
 COPIES = {
@@ -16,7 +16,7 @@ COPIES = {
     "shifted": lambda trace: mapped(trace, x=lambda x: x + 40, t=lambda t: t + 1e12),
     "scaled": lambda trace: mapped(trace, x=lambda x: x * 1.1, y=lambda y: y * 1.1),
     "jittered": lambda trace: mapped(trace, x=lambda x: x + NOISE.gauss(0, 0.3)),
-    "sheared and swayed": lambda trace: edits.as_json(edits.swayed(edits.sheared(trace))),
+    "sheared and swayed": lambda trace: drawings.as_json(edits.swayed(edits.sheared(trace))),
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from authsvc.cli import main
-from authsvc.lab.app import ROUTES
+from authsvc.lab.site import ROUTES
 from tests.authsvc.lab.support import KEY, takes
 from tests.authsvc.support.deployment import free_port, wait_until
 

@@ -6,11 +6,11 @@ import re
 import subprocess
 
 from authsvc.cli.lab import lab as command
-from authsvc.lab.app import ROUTES, STATUS_BY_CODE
 from authsvc.lab.form import Choices
+from authsvc.lab.site import CODES_BY_STATUS, ROUTES
 from tests.authsvc.support.deployment import AUTHSVC, ROOT
 
-PAGE = (ROOT / "docs" / "lab-service.md").read_text()
+PAGE = (ROOT / "docs" / "research" / "lab-service.md").read_text()
 
 
 def test_every_option_call_field_and_code_is_documented(lab, pair):
@@ -22,8 +22,8 @@ def test_every_option_call_field_and_code_is_documented(lab, pair):
         if call not in ("front_page", "static"):
             terms.append(method + " " + re.sub(r"<(?:[^>]*:)?(\w+)>", r"{\1}", path))
     assert [term for term in terms if f"`{term}`" not in PAGE] == []
-    for code, status in STATUS_BY_CODE.items():
-        assert re.search(rf"^\| {status} \|.*`{code}`", PAGE, re.MULTILINE)
+    for status, codes in CODES_BY_STATUS.items():
+        assert all(re.search(rf"^\| {status} \|.*`{code}`", PAGE, re.MULTILINE) for code in codes)
 
 
 def test_the_example_runs(lab, tmp_path):

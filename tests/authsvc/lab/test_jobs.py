@@ -2,10 +2,9 @@
 
 import os
 import pickle
+import shutil
 import signal
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 
@@ -122,14 +121,16 @@ def test_results_cannot_fill_the_disk(lab):
     assert (codes(status)[0], codes(status)[-1]) == (None, "results_limit")
 
 
-def test_a_pickle_in_the_queue_is_never_loaded(lab, tmp_path):
+def test_a_pickle_in_the_queue_is_never_loaded_and_holds_up_no_job(lab, tmp_path):
     class Marker:
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "unpickled"),)
 
-    with closing(sqlite3.connect(lab.data / "queue.db")) as queue, queue:
-        queue.execute("INSERT INTO task (queue, data) VALUES ('lab', ?)", [pickle.dumps(Marker())])
-    wait_until(lambda: "Error reading from queue" in lab.log_file.read_text())
+    (tampered := lab.data / "jobs" / "tampered").mkdir()
+    (tampered / "record.json").write_bytes(pickle.dumps(Marker()))
+    lab.finished(link := lab.submit(EMPTY))
+    lab.call("DELETE", link)
+    shutil.rmtree(tampered)
     assert not (tmp_path / "unpickled").exists()
 
 

@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
+from benchmarks.inputs.motions import Walk, asf
 from infocap_core import study
 from tests.authsvc.lab.support import take, takes
-from tests.support.motions import Walk, asf
 
 
 def table(reply):

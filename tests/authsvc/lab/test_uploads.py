@@ -1,9 +1,10 @@
+import io
 import socket
 from contextlib import ExitStack
 
 import pytest
 
-from authsvc.lab.form import Form
+from authsvc.lab.form import read_form
 from authsvc.lab.limits import MAX_FILES, MAX_UNFINISHED_JOBS, MIB
 from tests.authsvc.lab.support import FORM, form, take, takes
 from tests.authsvc.support.deployment import wait_until
@@ -57,16 +58,13 @@ def test_options_that_would_be_ignored_are_refused(lab):
     assert lab.call("POST", "/jobs", b"{}").refusal == (400, "invalid_form")
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 7, 64, 10**6])
-def test_files_arrive_byte_for_byte_however_the_body_is_cut(tmp_path, size):
+@pytest.mark.parametrize("past_a_read", range(-2, 8))
+def test_files_arrive_byte_for_byte_wherever_a_read_ends(tmp_path, past_a_read):
     files = {"a.c3d": b"\r\n--Xx9bound\r\n\r\x00\n", "empty.csv": b"", "ä/b c.csv": b"1,2\r\n"}
-    body, received = (
-        form(files | {"x\x1b\u202e.csv": b"3"}, fps=59.94),
-        Form("Xx9boundary", tmp_path),
-    )
-    for start in range(0, len(body), size):
-        received.feed(body[start : start + size])
-    settings, _ = received.finish()
+    last = {"x\x1b\u202e.csv": b"3"}
+    files["a.c3d"] += b"0" * (2**16 + past_a_read - len(form(files | last, fps=59.94)))
+    body = form(files | last, fps=59.94)
+    settings, _ = read_form(io.BytesIO(body), len(body), "Xx9boundary", tmp_path)
     assert settings.fps == 59.94
     stored = {str(p.relative_to(tmp_path)): p.read_bytes() for p in tmp_path.rglob("*.*")}
     assert stored == files | {"x\ufffd\ufffd.csv": b"3"}
@@ -80,8 +78,8 @@ def test_uploads_under_way_take_places_in_the_queue_until_they_are_dropped(lab):
         for _ in range(MAX_UNFINISHED_JOBS):
             connection = stalled.enter_context(socket.create_connection(("127.0.0.1", lab.port)))
             connection.sendall(head.encode() + body[:500])
-        wait_until(lambda: len([*lab.data.glob("scratch/*/job")]) == MAX_UNFINISHED_JOBS)
+        wait_until(lambda: len([*lab.data.glob("scratch/*.upload")]) == MAX_UNFINISHED_JOBS)
         refused = lab.try_submit(PAIR)
         assert (*refused.refusal, refused.headers["Retry-After"]) == (503, "queue_full", "60")
-    wait_until(lambda: not [*lab.data.glob("scratch/*/job")])
+    wait_until(lambda: not [*lab.data.glob("scratch/*.upload")])
     assert lab.try_submit(takes(1)).refusal == (422, "no_comparison")

@@ -6,13 +6,14 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
+
 from tests.authsvc.support.deployment import wait_until
 from tests.authsvc.support.people import STRANGER, attempt
 
-CRASHES = 20
 
-
-def test_kill_9_under_load_loses_no_enrolment_and_no_counted_failure(own):
+@pytest.mark.parametrize("crashes", [2, pytest.param(20, marks=pytest.mark.thorough)])
+def test_kill_9_under_load_loses_no_enrolment_and_no_counted_failure(own, crashes):
     numbers, rng = itertools.count(), random.Random(0)
     enrolled, failures = [], Counter()
 
@@ -27,7 +28,7 @@ def test_kill_9_under_load_loses_no_enrolment_and_no_counted_failure(own):
 
     server = own.start(workers=2)
     app = own.new_app(server)
-    for _ in range(CRASHES):
+    for _ in range(crashes):
         with ThreadPoolExecutor(4) as threads:
             load = [threads.submit(enrol_and_guess_until_killed, app.at(server)) for _ in range(4)]
             try:

@@ -5,7 +5,8 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from authsvc.admin.opening import Location, attach, open_service
+from authsvc.location import Location, attach
+from authsvc.opening import open_service
 from authsvc.store import schema, sqlite
 from infocap_core import InfocapError
 from tests.authsvc.support.client import at_once

@@ -14,8 +14,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
 
+from authsvc.api.catalogue import ENDPOINTS
 from authsvc.api.openapi import describe
-from authsvc.api.public import ENDPOINTS
 from tests.authsvc.support.people import OWNER, STRANGER, samples
 
 DOCUMENT = describe(ENDPOINTS)

@@ -15,8 +15,8 @@ from pathlib import Path
 import psycopg
 from click.testing import CliRunner
 
-from authsvc.admin.opening import Location, attach
 from authsvc.cli import main
+from authsvc.location import Location, attach
 from tests.authsvc.support.client import Backend, send
 from tests.authsvc.support.clock import MovableClock
 

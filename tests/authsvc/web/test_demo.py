@@ -7,14 +7,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.measuring import DATA
 from infocap_core.synthesis import Writer
-from tests.authsvc.support.deployment import ROOT
 from tests.authsvc.support.people import OWNER, STRANGER, circle
 from tests.clients.web.support.fixtures import INSECURE_HOST
 from tests.support.leap_socket import HANG_UP, LeapSocket, frames_of
 
 PHONE = {"width": 360, "height": 740, "is_mobile": True}
-FINGER_WRITING = ROOT.parent / "shared" / "data" / "gestures" / "biotouch.jsonl.gz"
+FINGER_WRITING = DATA / "gestures" / "biotouch.jsonl.gz"
 LEAP_ADDRESS = "127.0.0.1:6437"
 expect.set_options(timeout=20_000)
 
@@ -90,7 +90,7 @@ def test_two_fingers_enrol_and_one_of_them_alone_does_not_log_in(new_tab, demo_s
     assert draw(tab, both) == "You're in"
 
 
-@pytest.mark.skipif(not FINGER_WRITING.exists(), reason="the recorded corpora are not here")
+@pytest.mark.public_data
 def test_a_real_persons_finger_writing_logs_in_and_anothers_does_not(new_tab, demo_server):
     with gzip.open(FINGER_WRITING) as lines:
         first, *rest = map(json.loads, lines)

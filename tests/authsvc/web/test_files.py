@@ -1,19 +1,18 @@
-import os
 import subprocess
 import sys
 import zipfile
 
 import pytest
 
-from authsvc.web.files import MODULE, STATIC
+from authsvc.web.files import STATIC
 from tests.authsvc.support.deployment import ROOT
 
 
 def test_the_served_module_is_the_clients_own_file():
-    assert (STATIC / MODULE).samefile(ROOT / "clients" / "web" / MODULE)
+    assert (STATIC / "authsvc.js").samefile(ROOT / "clients" / "web" / "authsvc.js")
 
 
-@pytest.mark.skipif("INFOCAP_TEST_INSTALLS" not in os.environ, reason="installs a build backend")
+@pytest.mark.thorough
 def test_a_wheel_holds_the_content_of_every_file(tmp_path):
     build = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT]
     subprocess.run(build, check=True)

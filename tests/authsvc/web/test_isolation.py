@@ -88,7 +88,7 @@ def test_a_visitor_reaches_no_other_visitor(visitor, demo_server):
 @pytest.mark.parametrize("path", ["account", "challenges", "v1/device/verifications"])
 def test_no_other_origin_may_call_the_demo(visitor, path):
     reply = visitor.options(f"{visitor.url}/{path}", headers={"Origin": "https://shop.example"})
-    assert reply.ok
+    assert reply.status_code == 405
     assert "Access-Control-Allow-Origin" not in reply.headers
 
 

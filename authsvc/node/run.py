@@ -1,6 +1,5 @@
 """Starting and stopping the workers."""
 
-import fcntl
 import gc
 import logging
 import os
@@ -17,8 +16,11 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from authsvc import chores
 from authsvc.accounts.service import Clock, Service
 from authsvc.admin import upkeep
-from authsvc.admin.opening import Location, attach, open_service
-from authsvc.server import hosting, site
+from authsvc.location import Location, attach
+from authsvc.node import site
+from authsvc.opening import open_service
+from authsvc.server import hosting
+from authsvc.server.edge import Edge
 from authsvc.web import demo
 from infocap_core import warm_up
 
@@ -66,25 +68,14 @@ def serve(settings: Settings, clock: Clock, on_start: Callable[[Service], None] 
 def _load_worker(
     settings: Settings, demo_location: Location | None, clock: Clock
 ) -> hosting.AsgiApp:
-    _prepare_kernels()
+    warm_up()
     # Collections hold up every thread. Unchecked, one large body sets off a thousand of them,
     # some of which walk all that the numerical libraries have loaded.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     service = attach(settings.location, clock, settings.model_file)
     demo_service = attach(demo_location, clock, settings.model_file) if demo_location else None
-    return site.assemble(service, demo_service)
-
-
-def _prepare_kernels() -> None:
-    """The first worker fills the cache alone, and the others then load it side by side."""
-    # This file serves as the lock, since a read-only install may have nowhere to make one.
-    with Path(__file__).open("rb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            fcntl.flock(lock, fcntl.LOCK_SH)
-        warm_up()
+    return Edge(site.assemble(service, demo_service))
 
 
 @contextmanager

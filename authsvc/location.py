@@ -1,4 +1,4 @@
-"""Finding a store and its keys, and making them the first time."""
+"""Where a store and its keys are, and connecting to them."""
 
 import os
 from collections.abc import Iterator
@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from authsvc.accounts.service import Clock, Service
-from authsvc.admin import master_keys
 from authsvc.store.database import Database
-from authsvc.store.schema import migrate
 from authsvc.store.sqlite import SqliteDatabase
 from authsvc.vault.ring import RING_VARIABLE, KeyRing
 from infocap_core import DecisionModel, InfocapError
@@ -56,25 +54,9 @@ def attach(location: Location, clock: Clock, model_file: Path | None = None) -> 
     return Service(_connect(location), location.ring(), clock, model)
 
 
-def open_service(location: Location, clock: Clock, model_file: Path | None = None) -> Service:
-    """Migrate the store. On SQLite, also make the first keys, or refuse if its keys are gone."""
-    service = attach(location, clock, model_file)
-    try:
-        migrate(service.database)
-        # Nodes that each made a key for one PostgreSQL store could not read each other's users.
-        if location.database_url is None:
-            with _naming_the_cause():
-                master_keys.initialise(service)
-            service.check_ready()
-    except BaseException:
-        service.database.close()
-        raise
-    return service
-
-
 def _connect(location: Location) -> Database:
     if location.database_url is None:
-        with _naming_the_cause():
+        with naming_the_cause():
             location.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             return SqliteDatabase(location.sqlite_file)
     with needs_extra("postgres"):
@@ -83,7 +65,7 @@ def _connect(location: Location) -> Database:
 
 
 @contextmanager
-def _naming_the_cause() -> Iterator[None]:
+def naming_the_cause() -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,0 +1,1 @@
+"""One node of the login service: what its workers serve, and starting and stopping them."""
