@@ -2,15 +2,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SERVE_FLAGS ?=
+PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile
+QUICK := alignment evaluation formats matching meter motion signal space test_trace.py
 
-.PHONY: run test lint bench lock clean
+.PHONY: run quick test lint bench lock clean
 
 run: .venv/installed .venv/kernels
 	@$(BIN)/infocap examples examples > /dev/null
 	$(BIN)/authsvc serve --demo --quickstart examples $(SERVE_FLAGS)
 
-test: .venv/installed-dev .venv/kernels
-	$(BIN)/pytest
+quick: .venv/compiled
+	$(PYTEST) -m 'not public_data' $(addprefix tests/infocap_core/,$(QUICK)) tests/authsvc/vault
+
+test: .venv/compiled
+	$(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -33,6 +38,12 @@ clean:
 # numba recompiles a kernel when its own file changes, but not when one that it calls does.
 .venv/kernels: $(wildcard infocap_core/*/*.py) | $(BIN)/pip
 	@find infocap_core -name '*.nb[ic]' -delete
+	@touch $@
+
+# Once, and not in each of the tests' processes.
+.venv/compiled: .venv/installed-dev .venv/kernels $(wildcard authsvc/*.py authsvc/*/*.py)
+	@$(BIN)/python -m compileall -q authsvc infocap_core
+	$(BIN)/python -c 'import infocap_core; infocap_core.warm_up()'
 	@touch $@
 
 $(BIN)/pip:

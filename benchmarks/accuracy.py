@@ -1,107 +1,58 @@
 """What owners and forgers meet, and errors beside tuned DTW: `python -m benchmarks.accuracy`."""
 
-from typing import Any
-from unittest.mock import patch
+from statistics import geometric_mean
 
-import numpy as np
+from benchmarks import dtw_peer, later_day, unseen
+from benchmarks.corpora import ADMITTED, NAMES, Corpus
+from benchmarks.measuring import heading, row
+from benchmarks.scoring import Trial, equal_error_rates, trials
+from infocap_core import LEVELS
 
-from benchmarks import unseen
-from benchmarks.measuring import CORPORA, corpus_name, heading, row, trials, yardstick
-from infocap_core import LEVELS, DecisionModel, Level, Template, Trace, enrol
-
-PROTOCOLS = ("static", "adapting")
-ADMITTED_CORPORA = ("svc2004_task2", "biotouch", "airsig")
-# The only corpus with a second day and skilled forgers.
-[SIGNATURES] = (path for path in CORPORA if corpus_name(path) == "svc2004_task2")
-FREE_TRIES = 5
+# In a ratio, an error rate counts as no less than this, which the corpora cannot resolve.
+_LEAST_RATE = 0.001
 
 
-def at_level(level: Level) -> Any:
-    """The yardsticks know only the default level, so this one stands in for it."""
-    model = DecisionModel.shipped()
-    return patch.object(
-        model, "thresholds", model.thresholds | {"standard": model.thresholds[level]}
-    )
-
-
-def share(counts: list[int] | None, *, rejected: bool = False) -> str:
-    if counts is None:
-        return ""
-    errors = counts[1] - counts[0] if rejected else counts[0]
-    return f"{errors / counts[1]:.1%}" if errors else f"0 of {counts[1]:,}"
-
-
-def later_day() -> None:
-    heading("Drawn", "Tries", "Logins", "Forgeries", "Tries, taught", "Forgeries, taught")
-    for change, rates in yardstick("returning").score(SIGNATURES).items():
-        row(change, *(f"{rate:.1f}%" for rate in rates.values()))
-
-
-def forgers_chance() -> None:
-    """Each run of five forgeries is one attack, and each account's are in the order made."""
-
-    def breaks_in(template: Template, forgeries: list[Trace], level: Level) -> list[bool]:
-        accepted = [template.verify(each, level).accepted for each in forgeries]
-        return [any(accepted[n : n + FREE_TRIES]) for n in range(0, len(accepted), FREE_TRIES)]
-
-    drawings, accounts = trials(SIGNATURES)
-    traces = [Trace.from_dict(drawing) for drawing in drawings]
-    heading("Level", "As enrolled", "After 15 logins")
-    for level in LEVELS:
-        fresh, adapted = [], []
-        for samples, own, impostors in accounts:
-            forgeries = [traces[n] for n, kind in impostors if kind == "skilled"]
-            template = enrol([traces[n] for n in samples])
-            fresh += breaks_in(template, forgeries, level)
-            for n in own:
-                template = template.adapt(traces[n])
-            adapted += breaks_in(template, forgeries, level)
-        row(level, *(f"{np.mean(attacks):.1%}" for attacks in (fresh, adapted)))
-
-
-def equal_error_rates(results: dict[str, Any]) -> None:
+def against_dtw(corpora: dict[str, Corpus]) -> None:
     heading("Corpus", "Impostor", "DTW", "Static", "Adapting")
-    for name, result in results.items():
-        for kind, baseline in result["baseline"].items():
-            rates = baseline, *(result[protocol]["eer"][kind] for protocol in PROTOCOLS)
-            row(name, kind, *(f"{rate:.2f}%" for rate in rates))
-    print("\nEER / DTW's:", *(f"{p} {yardstick().mean_ratio(results, p):.2f}" for p in PROTOCOLS))
+    ratios = []
+    for name, corpus in corpora.items():
+        ours = [
+            equal_error_rates((trial.kind, trial.score) for trial in trials(corpus, adapting))
+            for adapting in (False, True)
+        ]
+        for kind, peer in equal_error_rates(dtw_peer.scores(corpus)).items():
+            row(name, kind, *(f"{rate:.2%}" for rate in (peer, *(each[kind] for each in ours))))
+            if kind != "random":
+                ratios.append([max(e[kind], _LEAST_RATE) / max(peer, _LEAST_RATE) for e in ours])
+    static, adapted = map(geometric_mean, zip(*ratios, strict=True))
+    print(f"\nEER / DTW's: static {static:.2f}, adapting {adapted:.2f}")
 
 
-def decisions(results: dict[tuple[Level, str], Any]) -> None:
-    impostors = {"Skilled": "skilled", "Same word": "shape", "Random": "random"}
-    heading("Level", "Corpus", "Admitted", "Protocol", "Owners rejected", *impostors)
-    for (level, name), result in results.items():
-        for protocol in PROTOCOLS:
-            accepted = result[protocol]["accepted"]
-            row(
-                *(level, name, f"{result['admitted']:.0%}", protocol),
-                share(accepted["genuine"], rejected=True),
-                *(share(accepted.get(kind)) for kind in impostors.values()),
-            )
+def decisions(corpora: dict[str, Corpus]) -> None:
+    heading("Level", "Corpus", "Owners rejected", "Skilled", "Same word", "Random")
+    for level in LEVELS:
+        for name, corpus in corpora.items():
+            runs = [list(trials(corpus, adapting, level)) for adapting in (False, True)]
+            kinds = "genuine", "skilled", "shape", "random"
+            cells = (filter(None, (_errors(run, kind) for run in runs)) for kind in kinds)
+            row(level, name, *map(", ".join, cells))
+
+
+def _errors(run: list[Trial], kind: str) -> str:
+    wrong = [t.accepted != (kind == "genuine") for t in run if t.admitted and t.kind == kind]
+    if not wrong:
+        return ""
+    return f"{sum(wrong) / len(wrong):.1%}" if any(wrong) else f"0 of {len(wrong):,}"
 
 
 def main() -> None:
-    score = yardstick()
-    later_day()
-    forgers_chance()
-    set_aside = {
-        name: {"baseline": score.score_baseline(rows, accounts)}
-        | score.score_product(rows, accounts, PROTOCOLS)
-        for name, rows, accounts in unseen.corpora()
-    }
-    equal_error_rates(set_aside)
-    paths = {corpus_name(path): path for path in CORPORA}
-    developed_on = {name: score.score(path, wide=True) for name, path in paths.items()}
-    equal_error_rates(developed_on)
-    levels: dict[tuple[Level, str], Any] = {
-        ("standard", "Words, by pen"): set_aside["Words, by pen"]
-    }
-    levels |= {("standard", name): developed_on[name] for name in ADMITTED_CORPORA}
-    with at_level("strict"):
-        for name in ADMITTED_CORPORA:
-            levels["strict", name] = score.score(paths[name], wide=True, baseline=False)
-    decisions(levels)
+    signatures = Corpus.named(later_day.CORPUS)
+    later_day.logins(signatures)
+    later_day.forgers_chance(signatures)
+    against_dtw(set_aside := unseen.corpora())
+    against_dtw(developed_on := {name: Corpus.named(name) for name in NAMES})
+    words = {unseen.WORDS_BY_PEN: set_aside[unseen.WORDS_BY_PEN]}
+    decisions(words | {name: developed_on[name] for name in ADMITTED})
 
 
 if __name__ == "__main__":

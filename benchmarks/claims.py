@@ -9,16 +9,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from benchmarks.measuring import SHARED, heading, row
+from benchmarks.measuring import DATA, heading, row
 from infocap_core import throughput
 from infocap_core.arrays import FloatArray
-from infocap_core.formats import Motion
+from infocap_core.motion import Motion
 from infocap_core.study import Comparison, Measurement, Settings, plan
 from infocap_core.study.diagnosis import NOISE_SHARES, RATES_HZ, Diagnosis, diagnose
 from infocap_core.study.recordings import opened
 from infocap_core.study.running import measure_all
 
-MOCAP = SHARED / "data" / "mocap"
+MOCAP = DATA / "mocap"
 DEFAULT, UNFILTERED = Settings(), Settings(cutoff_hz=0)
 STILL_FRAMES = 240
 

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.inputs.tapping import tapping_rows, write_log
 from benchmarks.measuring import best_ms, heading, row
 from benchmarks.warps import repeat, smooth_movement
 from infocap_core.synthesis import Writer
-from tests.support.tapping import tapping_rows, write_log
 
 INFOCAP = Path(sys.executable).with_name("infocap")
 PEER = [sys.executable, "-c", "import numpy, numba, onnxruntime"]

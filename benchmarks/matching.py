@@ -8,19 +8,20 @@ import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 from statistics import median
-from typing import Any
 
 import numpy as np
 from dtaidistance import dtw_ndim
 from tslearn.metrics import ctw_path
 
-from benchmarks.measuring import CORPORA, best_ms, corpus_name, heading, row, trials, yardstick
+from benchmarks import dtw_peer
+from benchmarks.corpora import NAMES, Corpus
+from benchmarks.inputs.drawings import Drawing
+from benchmarks.measuring import best_ms, heading, row
 from infocap_core import InfocapError, Template, Trace, enrol, strength, warm_up
 from infocap_core.arrays import FloatArray
 from infocap_core.signal.movement import movements
 from infocap_core.synthesis import Writer
 
-Drawing = dict[str, Any]
 ACCOUNTS = 12
 
 
@@ -41,7 +42,7 @@ def tslearn_ms(samples: list[Drawing], attempt: Drawing) -> float:
 
 
 def dtaidistance_ms(samples: list[Drawing], attempt: Drawing) -> float:
-    ours, *references = map(yardstick().baseline_features, [attempt, *samples])
+    ours, *references = map(dtw_peer.features, [attempt, *samples])
     return best_ms(lambda: [dtw_ndim.distance_fast(ours, reference) for reference in references])
 
 
@@ -59,12 +60,12 @@ def real_timings(drawings: list[Drawing], genuine: list[list[int]]) -> Iterator[
 
 def against_peers() -> None:
     heading("Corpus", "Ours, ms", "tslearn CTW, ms", "Ratio", "dtaidistance DTW, ms", "Ratio")
-    for path in CORPORA:
-        drawings, accounts = trials(path)
-        genuine = [samples + own for samples, own, _ in accounts if len(samples) == 5]
+    for name in NAMES:
+        corpus = Corpus.named(name)
+        genuine = [samples + own for samples, own, _ in corpus.accounts if len(samples) == 5]
         if genuine:
-            columns = zip(*real_timings(drawings, genuine), strict=True)
-            row(corpus_name(path), *map(median, columns))
+            columns = zip(*real_timings(corpus.drawings, genuine), strict=True)
+            row(name, *map(median, columns))
 
 
 def by_size(name: str, writer: Writer) -> None:
@@ -91,7 +92,7 @@ def by_size(name: str, writer: Writer) -> None:
 
 def main() -> None:
     warm_up()
-    if CORPORA:
+    if NAMES:
         against_peers()
     heading(
         "Generated gesture",

@@ -1,17 +1,12 @@
-"""What the benchmarks share: a stopwatch, a table, and the public corpora beside the checkout."""
+"""What the benchmarks share: a stopwatch, a table, and the folder of public data."""
 
-import importlib
-import sys
+import os
 import timeit
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-CORPORA = sorted((SHARED / "data" / "gestures").glob("*.jsonl.gz"))
-# Enrolment samples, the owner's attempts, and impostors' attempts with their kind.
-Account = tuple[list[int], list[int], list[tuple[int, str]]]
+_BESIDE_CHECKOUT = Path(__file__).resolve().parents[2] / "shared" / "data"
+DATA = Path(os.environ.get("INFOCAP_DATA", _BESIDE_CHECKOUT))
 
 
 def best_ms(work: Callable[[], object], repeats: int = 9) -> float:
@@ -29,23 +24,3 @@ def heading(*cells: str) -> None:
     print()
     row(*cells)
     print("|---" * len(cells) + "|", flush=True)
-
-
-def yardstick(name: str = "score") -> ModuleType:
-    """`score.py` defines the trials and the tuned DTW verifier, and `returning.py` a later day."""
-    if not CORPORA:
-        sys.exit(f"This benchmark needs the public corpora and tools in {SHARED}.")
-    sys.path.append(str(SHARED / "tools"))
-    return importlib.import_module(name)
-
-
-def corpus_name(path: Path) -> str:
-    return path.name.partition(".")[0]
-
-
-def trials(path: Path) -> tuple[list[dict[str, Any]], list[Account]]:
-    """A corpus's traces, and the yardstick's accounts as indices into them."""
-    score = yardstick()
-    rows = score.load(path)
-    accounts = score.accounts(rows, 3 if path.name.startswith("mmg") else 5)
-    return [each["trace"] for each in rows], list(accounts)

@@ -16,10 +16,11 @@ import ezc3d
 import numpy as np
 import pybvh
 
+from benchmarks.inputs import motions
 from benchmarks.measuring import best_ms, heading, row
-from infocap_core.formats import read_corpus, read_motion, read_trace
+from infocap_core.formats import read_corpus, read_trace
+from infocap_core.motion import read_motion
 from infocap_core.synthesis import Writer
-from tests.support import motions
 
 Reader = Callable[[Path], object]
 

@@ -7,15 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from benchmarks.measuring import CORPORA, best_ms, corpus_name, heading, row, trials
+from benchmarks.corpora import ADMITTED, NAMES, Corpus
+from benchmarks.inputs.edits import EDITS
+from benchmarks.measuring import best_ms, heading, row
 from infocap_core import InfocapError, Template, Trace, enrol, fingerprint, is_copy
 from infocap_core.replay.index import likeliest, search_key
 from infocap_core.synthesis import Writer
-from tests.support.edits import EDITS
 
-ADMITTED = ("svc2004_task2", "biotouch", "airsig")
 LONG_HISTORY = 500
 
 
@@ -40,11 +39,10 @@ class History:
         return False
 
 
-def accounts(path: Path) -> Iterator[History]:
-    drawings, listed = trials(path)
-    for samples, own, _ in listed:
+def accounts(corpus: Corpus) -> Iterator[History]:
+    for samples, own, _ in corpus.accounts:
         with suppress(InfocapError):  # which leaves out an account with a faulty recording
-            traces = [Trace.from_dict(drawings[n]) for n in samples + own]
+            traces = [Trace.from_dict(corpus.drawings[n]) for n in samples + own]
             yield History(enrol(traces[: len(samples)], check=False), traces)
 
 
@@ -57,7 +55,7 @@ def generated() -> Iterator[History]:
 
 
 def main() -> None:
-    corpora = {corpus_name(path): accounts(path) for path in CORPORA}
+    corpora = {name: accounts(Corpus.named(name)) for name in NAMES}
     by_edit: dict[str, Counter[bool]] = {name: Counter() for name in EDITS}
     heading("Corpus", "Copies that get in", "Repeats taken for copies")
     for corpus, people in (corpora | {f"Generated, {LONG_HISTORY} each": generated()}).items():

@@ -9,10 +9,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tslearn.metrics import ctw_path
 
-from benchmarks.measuring import SHARED, best_ms, heading, row
+from benchmarks.measuring import DATA, best_ms, heading, row
 from benchmarks.warps import TRANSFORMS, Warped, repeat, smooth_movement
 from infocap_core import throughput
-from infocap_core.formats import read_motion
+from infocap_core.motion import read_motion
 from infocap_core.study import REDUCTIONS
 
 SIZES = ((200, 3), (2000, 3), (200, 60), (2000, 111))
@@ -50,7 +50,7 @@ def accuracy() -> None:
         f"{frames} x {features}": [smooth_movement(frames, features, seed) for seed in (1, 2, 3)]
         for frames, features in ((200, 3), (1000, 3), (200, 60), (600, 30))
     }
-    if takes := sorted((SHARED / "data" / "mocap" / "hdm05").glob("*_002_*.amc")):
+    if takes := sorted((DATA / "mocap" / "hdm05").glob("*_002_*.amc")):
         kinds["HDM05"] = [read_motion(take).frames for take in takes[:3]]
     heading("Movement", "Transform", "Our median error, frames", "tslearn's", "Ours as close")
     for (kind, movements), transform in product(kinds.items(), TRANSFORMS):

@@ -5,33 +5,31 @@ Keep it so: develop on the others, and look at these only to report.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from benchmarks.measuring import SHARED, Account, yardstick
+from benchmarks.corpora import Corpus, Row, read_rows
 
-Row = dict[str, Any]
+WORDS_BY_PEN = "Words, by pen"
 WORDS = ("Kyoto", "fjord", "Quiz", "maple", "Brew", "2048", "Sphinx", "vague")
 _LETTER_GAP, _LIFT_MS = 100, 200
 
 
-def corpora() -> Iterator[tuple[str, list[Row], list[Account]]]:
-    """A name, its rows, and the yardstick's accounts among them."""
-    accounts = yardstick().accounts
+def corpora() -> dict[str, Corpus]:
     letters = _set_aside("digilets", developed_on=slice(None, None, 3))
-    words = list(_words(letters))
-    yield "Words, by pen", words, list(accounts(words, 3, wide=True))
-    digits = [row for row in letters if row["gesture"].isdigit()]
-    yield "Digits, by pen", digits, list(accounts(digits, 3))
+    found = {
+        WORDS_BY_PEN: Corpus.of(list(_words(letters)), enrolled=3),
+        "Digits, by pen": Corpus.of([row for row in letters if row["gesture"].isdigit()], 3),
+    }
     for tool in ("finger", "pen"):
         rows = _set_aside(f"mmg_{tool}_speeds", developed_on=slice(0, 8, 2))
         rows.sort(key=lambda row: row["speed"] != "medium")  # to enrol with
-        yield f"Symbols at three speeds, by {tool}", rows, list(accounts(rows, 5))
+        found[f"Symbols at three speeds, by {tool}"] = Corpus.of(rows, enrolled=5)
+    return found
 
 
 def _set_aside(corpus: str, developed_on: slice) -> list[Row]:
-    rows = yardstick().load(SHARED / "data" / "more" / f"{corpus}.jsonl.gz")
+    rows = read_rows(f"more/{corpus}")
     subjects = sorted({row["subject"] for row in rows}, key=lambda subject: int(subject[1:]))
     return [row for row in rows if row["subject"] not in subjects[developed_on]]
 

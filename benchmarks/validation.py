@@ -3,28 +3,25 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.measuring import CORPORA, corpus_name, heading, row, trials, yardstick
+from benchmarks.corpora import NAMES, Corpus
+from benchmarks.inputs import drawings
+from benchmarks.inputs.drawings import Drawing, size
+from benchmarks.measuring import heading, row
+from benchmarks.scoring import equal_error_rates
 from infocap_core import InfocapError, Template, Trace, enrol, strength
-from tests.support import gestures
-from tests.support.edits import size
-
-Drawing = dict[str, Any]
-
 
 CHANGES: dict[str, Callable[[Drawing], Drawing]] = {
-    "Resampled to 60 Hz": lambda drawing: gestures.resampled(drawing, 60),
-    "Resampled to 120 Hz": lambda drawing: gestures.resampled(drawing, 120),
-    "Resampled to 240 Hz": lambda drawing: gestures.resampled(drawing, 240),
-    "Half speed": lambda drawing: gestures.retimed(drawing, lambda t: 2 * t),
-    "Lifts 80 ms longer": lambda drawing: gestures.paused(drawing, 80),
-    "Times swayed by 40 ms": lambda d: gestures.retimed(d, lambda t: t + 40 * np.sin(t / 250)),
-    "Jitter of 0.3% of the size": lambda drawing: gestures.jittered(drawing, 0.003 * size(drawing)),
+    "Resampled to 60 Hz": lambda drawing: drawings.resampled(drawing, 60),
+    "Resampled to 120 Hz": lambda drawing: drawings.resampled(drawing, 120),
+    "Resampled to 240 Hz": lambda drawing: drawings.resampled(drawing, 240),
+    "Half speed": lambda drawing: drawings.retimed(drawing, lambda t: 2 * t),
+    "Lifts 80 ms longer": lambda drawing: drawings.paused(drawing, 80),
+    "Times swayed by 40 ms": lambda d: drawings.retimed(d, lambda t: t + 40 * np.sin(t / 250)),
+    "Jitter of 0.3% of the size": lambda drawing: drawings.jittered(drawing, 0.003 * size(drawing)),
 }
 
 
@@ -51,32 +48,33 @@ def rated(corpus: str, samples: list[Drawing], own: list[Drawing], others: list[
 
     rating, template = strength(read(samples)), enrol(read(samples), check=False)
     scores = [[attempt_score(template, drawing) for drawing in side] for side in (own, others)]
+    scored = [(k, s) for k, side in zip(("genuine", "impostor"), scores, strict=True) for s in side]
     return Rated(
         corpus,
         rating.score,
         rating.bits,
-        yardstick().eer(*scores),
+        100 * equal_error_rates(scored)["impostor"],
         max(scores[1]),
         {name: strength(read(list(map(change, samples)))).bits for name, change in CHANGES.items()},
     )
 
 
-def rate_corpus(path: Path) -> list[Rated]:
-    drawings, accounts = trials(path)
+def rate_corpus(name: str) -> list[Rated]:
+    corpus = Corpus.named(name)
     result = []
-    for samples, own, impostors in accounts:
+    for samples, own, impostors in corpus.accounts:
         groups = samples, own, [index for index, _ in impostors]
         try:
-            result.append(rated(corpus_name(path), *([drawings[n] for n in g] for g in groups)))
+            result.append(rated(name, *([corpus.drawings[n] for n in g] for g in groups)))
         except InfocapError as error:
-            print(f"Left out of {corpus_name(path)}: {error.code}")
+            print(f"Left out of {name}: {error.code}")
     return result
 
 
 def main() -> None:
-    accounts = [account for path in CORPORA for account in rate_corpus(path)]
+    accounts = [account for name in NAMES for account in rate_corpus(name)]
     heading("Corpus", "Median bits", "Score 0", "1", "2", "3", "4")
-    for corpus in map(corpus_name, CORPORA):
+    for corpus in NAMES:
         own = [account for account in accounts if account.corpus == corpus]
         counts = Counter(account.score for account in own)
         row(corpus, round(np.median([a.bits for a in own])), *(counts[n] for n in range(5)))

@@ -1,4 +1,4 @@
-"""The figures of docs/walkers.md, on CMU's walks: `python -m benchmarks.walker_findings`."""
+"""The walkers' findings, on CMU's walks: `python -m benchmarks.walker_findings`."""
 
 import sys
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtr
 
-from benchmarks.measuring import SHARED, heading, row
+from benchmarks.measuring import DATA, heading, row
 from infocap_core.space import perception
 from infocap_core.space.perception import MAX_ANGLE_DEG
 from infocap_core.walkers import WalkerSpace, compare, point_lights, read_walks
 from infocap_core.walkers.population import Trial, by_subject
 from infocap_core.walkers.schemes import FAMILIES
 
-WALKS = SHARED / "data" / "mocap" / "walks"
+WALKS = DATA / "mocap" / "walks"
 
 
 def efficiency(sets: dict[str, list[Trial]]) -> None:

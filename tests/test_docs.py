@@ -15,7 +15,7 @@ from infocap_core.matching.evidence import Evidence
 from infocap_core.meter.advice import ADVICE
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("clients/*/README.md")]
 
 
 def page(name):
@@ -27,7 +27,8 @@ def blocks(text, language):
 
 
 @pytest.mark.parametrize(
-    ("name", "folder"), [("README.md", "examples"), ("docs/library.md", "."), ("docs/lab.md", ".")]
+    ("name", "folder"),
+    [("README.md", "examples"), ("docs/library.md", "."), ("docs/research/lab.md", ".")],
 )
 def test_the_examples_run(tmp_path, name, folder):
     commands, program = (
@@ -55,7 +56,7 @@ def test_every_refusal_finding_and_threshold_is_documented():
     assert len(codes) > 15
     assert [word for word in (*codes, *ADVICE, *Evidence._fields) if f"`{word}`" not in docs] == []
     for name, threshold in DecisionModel.shipped().thresholds.items():
-        assert f"| `{name}` | {threshold:g} |" in page("docs/method.md")
+        assert f"| `{name}` | {threshold:g} |" in page("docs/research/method.md")
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))

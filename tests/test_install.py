@@ -13,10 +13,7 @@ from tests.authsvc.support.deployment import AUTHSVC, Server, free_port
 from tests.authsvc.support.people import attempt
 
 ROOT = Path(__file__).parents[1]
-installs = pytest.mark.skipif(
-    "INFOCAP_TEST_INSTALLS" not in os.environ, reason="installs every dependency"
-)
-LAB_LIBRARIES = ["GPy", "ezc3d", "huey", "matplotlib", "pybvh"]
+LAB_LIBRARIES = ["GPy", "ezc3d", "matplotlib", "pybvh"]
 KIOSK = """
 import authsvc
 from infocap_core import read_trace
@@ -68,7 +65,7 @@ def git_url(_folder):
     return f"git+{ROOT.as_uri()}"
 
 
-@installs
+@pytest.mark.thorough
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_copy_with_no_extra_enrols_and_verifies(tmp_path, source):
     def run(program, *arguments):

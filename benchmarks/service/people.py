@@ -8,13 +8,13 @@ from typing import Literal
 
 from authsvc.accounts.history import REMEMBERED
 from authsvc.admin.apps import DEFAULT_MIN_STRENGTH
-from benchmarks.measuring import SHARED
+from benchmarks.measuring import DATA
 from infocap_core import InfocapError, Trace, checked_enrolment, fingerprint
 from infocap_core.formats import read_corpus
 from infocap_core.replay.index import search_key
 from infocap_core.synthesis import Writer
 
-_CORPUS = SHARED / "data" / "gestures" / "svc2004_task2.jsonl.gz"
+_CORPUS = DATA / "gestures" / "svc2004_task2.jsonl.gz"
 SOURCE = "svc2004_task2" if _CORPUS.exists() else "generated traces"
 
 # A regular has an adapted template and a full history, which makes the costliest login.

@@ -9,8 +9,8 @@ from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from authsvc.admin.opening import Location
 from authsvc.cli.serve import DEFAULT_WORKERS
+from authsvc.location import Location
 from benchmarks.measuring import heading, row
 from benchmarks.service import crowds, load, people, servers, stores
 from benchmarks.service.calls import time_calls

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from authsvc.admin.opening import Location
+from authsvc.location import Location
 from benchmarks.service.load import Connection
 
 _PROGRAMS = Path(sys.executable).parent

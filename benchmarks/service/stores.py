@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from authsvc.accounts import enrolment
 from authsvc.accounts.service import Caller, authenticate
 from authsvc.admin import apps, master_keys
-from authsvc.admin.opening import Location, open_service
+from authsvc.location import Location
+from authsvc.opening import open_service
 from authsvc.store import gestures, users
 from authsvc.vault.tokens import new_id
 from benchmarks.service.people import Record

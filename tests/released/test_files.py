@@ -7,11 +7,11 @@ import jwt
 import numpy as np
 import pytest
 
+from benchmarks.inputs import drawings, edits
 from infocap_core import DecisionModel, Template, Trace
 from infocap_core.synthesis import Writer
 from tests.authsvc.support.client import Backend
 from tests.authsvc.support.deployment import POSTGRES_URL, Deployment
-from tests.support import edits
 from tests.support.gestures import edited, refusal, template_of, traces
 
 FILES = Path(__file__).with_name("files")
@@ -101,7 +101,7 @@ def test_a_store_or_a_backup_keeps_its_users_keys_failures_history_and_deletions
         assert app.confirm("alice", replays[0]["attempt"])["learned"] == 0
         assert all(app.verify("alice", Writer(1).draw(n))["accepted"] for n in (10, 11))
         assert not app.verify("alice", Writer(1).forge())["accepted"]
-        edited_copy = edits.as_json(edits.swayed(edits.sheared(Writer(1).draw(5))))
+        edited_copy = drawings.as_json(edits.swayed(edits.sheared(Writer(1).draw(5))))
         assert app.verify("alice", edited_copy)["reason"] == "replay"
 
         if way != "in place":  # A restore makes new signing keys.

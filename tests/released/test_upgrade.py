@@ -6,9 +6,10 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.inputs.drawings import changed
 from tests.authsvc.support.client import Backend
 from tests.authsvc.support.deployment import ROOT, Deployment
-from tests.support.gestures import changed, needs_shared, real_accounts
+from tests.support.gestures import real_accounts
 
 RELEASE = "00c14d5"
 CORPUS = "svc2004_task2"
@@ -52,7 +53,8 @@ def share_accepted(app, tries):
     return np.mean(accepted)
 
 
-@needs_shared
+@pytest.mark.thorough
+@pytest.mark.public_data
 def test_owners_return_on_a_later_day_and_another_screen_and_others_stay_out(tmp_path, release):
     people = {f"user-{n}": own for n, own in enumerate(real_accounts(CORPUS))}
     forgeries = dict(zip(people, real_accounts(CORPUS, "forgery"), strict=True))

@@ -2,17 +2,15 @@
 
 import zlib
 from functools import cache
-from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
 
+from benchmarks.inputs.drawings import changed, kept, retimed
+from benchmarks.measuring import DATA
 from infocap_core import InfocapError, Trace, enrol
 from infocap_core.formats import read_corpus
-
-SHARED = Path(__file__).parents[3] / "shared" / "data"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared/data")
 
 
 def traces(drawings):
@@ -48,7 +46,7 @@ def edited(stored, fields):
 def real_accounts(corpus, kind="genuine"):
     """Each subject's traces of each gesture, or the forgeries of it, in recording order."""
     accounts = {}
-    for recording in read_corpus(SHARED / "gestures" / f"{corpus}.jsonl.gz"):
+    for recording in read_corpus(DATA / "gestures" / f"{corpus}.jsonl.gz"):
         if recording.kind == kind and isinstance(recording.trace, Trace):
             accounts.setdefault((recording.subject, recording.gesture), []).append(recording.trace)
     return list(accounts.values())
@@ -63,41 +61,6 @@ def touch(*paths, duration_ms=3000):
             for path in paths
         ],
     }
-
-
-def changed(drawing, change):
-    """`change` takes a track's columns as arrays, and returns those to replace."""
-    tracks = []
-    for track in drawing["tracks"]:
-        columns = {name: np.array(v, float) for name, v in track.items() if name != "name"}
-        tracks.append(track | change(columns))
-    return drawing | {"tracks": [track for track in tracks if len(track["t"])]}
-
-
-def kept(drawing, choose):
-    return changed(drawing, lambda c: {name: column[choose(c)] for name, column in c.items()})
-
-
-def mapped(drawing, transform):
-    """`transform` takes and returns x + iy."""
-
-    def change(columns):
-        points = transform(columns["x"] + 1j * columns["y"])
-        return {"x": points.real, "y": points.imag}
-
-    return changed(drawing, change)
-
-
-def turned(drawing, degrees):
-    return mapped(drawing, lambda points: points * np.exp(1j * np.radians(degrees)))
-
-
-def scaled(drawing, factor):
-    return changed(drawing, lambda c: {axis: c[axis] * factor for axis in "xyz" if axis in c})
-
-
-def retimed(drawing, retime):
-    return changed(drawing, lambda columns: {"t": retime(columns["t"])})
 
 
 def backwards(drawing):
@@ -161,25 +124,3 @@ def scoring(template, drawing, low, high):
     """The drawing, shaken until its score is between those distances from the threshold."""
     attempts = (Trace.from_dict(shaken(drawing, amount)) for amount in np.arange(0, 30, 0.1))
     return next(t for t in attempts if low < (m := template.verify(t)).score - m.threshold < high)
-
-
-def resampled(drawing, rate_hz):
-    def change(columns):
-        known = np.maximum.accumulate(columns["t"])
-        grid = np.arange(known[0], known[-1] + 1e-6, 1000 / rate_hz)
-        return {name: np.interp(grid, known, v) for name, v in columns.items()} | {"t": grid}
-
-    return changed(drawing, change)
-
-
-def paused(drawing, extra_ms):
-    """With each lift that much longer. A hand in the air has none."""
-    if drawing["sensor"] != "touch":
-        return drawing
-    tracks = enumerate(drawing["tracks"])
-    return drawing | {"tracks": [k | {"t": [t + n * extra_ms for t in k["t"]]} for n, k in tracks]}
-
-
-def jittered(drawing, deviation):
-    rng = np.random.default_rng(0)
-    return changed(drawing, lambda c: {a: rng.normal(c[a], deviation) for a in "xyz" if a in c})

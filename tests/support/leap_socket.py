@@ -12,14 +12,13 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 
-import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "data" / "leap"
-needs_recordings = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="no real recordings here")
+from benchmarks.measuring import DATA
+
+RECORDINGS = DATA / "leap"
 
 GREETING = {"serviceVersion": "2.3.1+33747", "version": 6}
 DEVICE_EVENT = {"event": {"type": "deviceEvent", "state": {"attached": True, "streaming": True}}}

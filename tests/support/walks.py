@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from infocap_core.formats import Motion, read_motion
-from infocap_core.formats.motion.markers import coordinates
+from infocap_core.motion import Motion, read_motion
+from infocap_core.motion.markers import coordinates
 from infocap_core.walkers.population import Trial
 from infocap_core.walkers.preparation import prepare
 from infocap_core.walkers.synthesis import Person

@@ -15,7 +15,6 @@ from tests.support.leap_socket import (
     empty_frame,
     frames_of,
     hovering,
-    needs_recordings,
     recorded_frames,
 )
 
@@ -50,7 +49,7 @@ def handless(frames):
     return [empty_frame(frame["timestamp"]) for frame in frames]
 
 
-@needs_recordings
+@pytest.mark.public_data
 @pytest.mark.parametrize("name", ["ws_v6_long.json", "ws_v6_id_change.json", "ws_v1_sample.ldj"])
 def test_a_real_recording_reads_as_its_file_does_in_a_fraction_of_the_bytes(tab, name):
     frames = recorded_frames(name)

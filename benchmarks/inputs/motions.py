@@ -3,8 +3,14 @@
 The kinematics here use SciPy's rotations and share nothing with the readers.
 """
 
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 from scipy.spatial.transform import Rotation
+
+from infocap_core.arrays import FloatArray
 
 FPS = 120
 # Parent, and the bone at rest in metres. y is up, and the walker faces z.
@@ -34,7 +40,7 @@ _ASF_UNITS_PER_METRE = 0.45 / 0.0254
 class Walk:
     """`points` is (frames, markers, 3) in metres: the root, and the far end of each bone."""
 
-    def __init__(self, frames=240, seed=0):
+    def __init__(self, frames: int = 240, seed: int = 0) -> None:
         self.t = t = np.arange(frames) / FPS
         rng = np.random.default_rng(seed)
         self.root = np.column_stack(
@@ -53,7 +59,7 @@ class Walk:
         self.points = np.stack(list(ends.values()), axis=1)
         self.frames = self.points.reshape(frames, -1)
 
-    def amc(self):
+    def amc(self) -> str:
         values = {}
         for index, (name, turn) in enumerate(self.turns.items()):
             axes = Rotation.from_euler("xyz", _axis_degrees(index), degrees=True)
@@ -63,11 +69,11 @@ class Walk:
         frames = (f"{n}\n" + "\n".join(own) for n, own in enumerate(zip(*lines, strict=True), 1))
         return "#!OML:ASF walker.asf\n:FULLY-SPECIFIED\n:DEGREES\n" + "\n".join(frames) + "\n"
 
-    def bvh(self, rest_pose=False, positions=False):
+    def bvh(self, rest_pose: bool = False, positions: bool = False) -> str:
         """With `positions`, every joint has six channels, as Blender writes them."""
         columns = []
 
-        def joint(name, offset):
+        def joint(name: str, offset: Sequence[float]) -> str:
             moves = name == "root" or positions
             if moves:
                 columns.append(self.root if name == "root" else np.tile(offset, (len(self.t), 1)))
@@ -88,7 +94,7 @@ class Walk:
         return f"HIERARCHY\n{hierarchy}{motion}" + "\n".join(rows) + "\n"
 
 
-def asf():
+def asf() -> str:
     bones = "".join(
         f"begin\n id {index}\n name {name}\n"
         f" direction {_rows([np.divide(bone, np.linalg.norm(bone))])[0]}\n"
@@ -105,7 +111,7 @@ def asf():
     )
 
 
-def trc(points, labels=MARKERS, fps=FPS):
+def trc(points: FloatArray, labels: Sequence[str] = MARKERS, fps: float = FPS) -> str:
     """From (frames, markers, 3) in metres, with NaN for a gap."""
     rows = _rows(1000 * points.reshape(len(points), -1), "\t")
     return (
@@ -119,7 +125,7 @@ def trc(points, labels=MARKERS, fps=FPS):
     ).replace("nan", "")
 
 
-def vicon_csv(points, labels=MARKERS, fps=FPS):
+def vicon_csv(points: FloatArray, labels: Sequence[str] = MARKERS, fps: float = FPS) -> str:
     rows = _rows(1000 * points.reshape(len(points), -1), ",")
     return (
         f"Trajectories\n{fps}\n,,{''.join(f'Ann:{label},,,' for label in labels)}\n"
@@ -128,7 +134,13 @@ def vicon_csv(points, labels=MARKERS, fps=FPS):
     ).replace("nan", "")
 
 
-def write_c3d(path, points, labels=MARKERS, fps=FPS, **lists):
+def write_c3d(
+    path: Path,
+    points: FloatArray,
+    labels: Sequence[str] = MARKERS,
+    fps: float = FPS,
+    **lists: object,
+) -> Path:
     """`lists` are more POINT parameters, such as ANGLES=["LKnee"]."""
     import ezc3d
 
@@ -140,7 +152,7 @@ def write_c3d(path, points, labels=MARKERS, fps=FPS, **lists):
     return path
 
 
-def kinect_log(points, t_ms, labels=MARKERS):
+def kinect_log(points: FloatArray, t_ms: Iterable[float], labels: Sequence[str] = MARKERS) -> str:
     """A lost joint has zeros, and a tracking state of 0."""
     seen = ~np.isnan(points[:, :, :1])
     records = np.concatenate([np.nan_to_num(points), 2 * seen], axis=2).reshape(len(points), -1)
@@ -149,10 +161,10 @@ def kinect_log(points, t_ms, labels=MARKERS):
     return f"Timestamp,{header}\n" + "".join(f"{t:.0f},{row}\n" for t, row in rows)
 
 
-def _axis_degrees(index):
+def _axis_degrees(index: int) -> list[int]:
     return [40 * index, -7 * index, 20 * index]
 
 
-def _rows(values, delimiter=" "):
+def _rows(values: Any, delimiter: str = " ") -> list[str]:
     template = delimiter.join(["%.8g"] * len(values[0]))
     return [template % tuple(row) for row in np.asarray(values).tolist()]

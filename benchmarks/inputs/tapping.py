@@ -1,13 +1,24 @@
 """Logs of a made-up person who taps round a circle of targets by Fitts's law."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
+
+from infocap_core.arrays import FloatArray
 
 A_S, B_S_PER_BIT = 0.2, 0.15
 CONDITIONS = ((200, 60), (400, 40), (600, 15))
 HEADER = "t_ms,x,y,target_x,target_y,width,click,trial"
 
 
-def tapping_rows(laps=3, conditions=CONDITIONS, targets=9, wobble=0.02, seed=0):
+def tapping_rows(
+    laps: int = 3,
+    conditions: Sequence[tuple[int, int]] = CONDITIONS,
+    targets: int = 9,
+    wobble: float = 0.02,
+    seed: int = 0,
+) -> FloatArray:
     """Rows under `HEADER`, at 100 Hz. Taps scatter by a width / 4.133 along each axis."""
     rng, rows, now = np.random.default_rng(seed), [], 0
     for trial, (distance, width) in enumerate(conditions):
@@ -30,6 +41,6 @@ def tapping_rows(laps=3, conditions=CONDITIONS, targets=9, wobble=0.02, seed=0):
     return np.array(rows, float).round(1)
 
 
-def write_log(path, rows, header=HEADER):
+def write_log(path: Path, rows: FloatArray, header: str = HEADER) -> Path:
     np.savetxt(path, rows, "%.15g", ",", header=header, comments="")
     return path

@@ -1,0 +1,1 @@
+"""Made-up inputs, for the benchmarks and the tests."""
