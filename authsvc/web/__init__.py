@@ -1,1 +1,1 @@
-"""What the service gives to browsers: the client module and, on request, the demo."""
+"""What a browser loads: the module, the pages' templates, and their files."""

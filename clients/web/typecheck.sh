@@ -1,3 +1,3 @@
 #!/bin/sh
-# Checks the JSDoc types of the module and of the demo's scripts. Needs Node.js.
+# Checks the JSDoc types of the module and of the pages' scripts. Needs Node.js.
 exec npx --yes --package typescript@5.9.3 tsc --project "$(dirname "$0")"

@@ -5,7 +5,10 @@ import json
 import time
 from contextlib import ExitStack
 
+from playwright.sync_api import expect
 from websockets.sync.client import connect
+
+expect.set_options(timeout=20_000)
 
 _DOWN, _MOVE, _UP = "touchStart", "touchMove", "touchEnd"
 
@@ -19,14 +22,17 @@ _SKIPPABLE_PAUSE = """{
   window.clearTimeout = (id) => (pauses.delete(id), clear(id));
   window.setTimeout = (run, ms) => {
     const id = set(() => (pauses.delete(id), run()), ms);
-    if (ms === 1200) pauses.set(id, run);
+    if (ms === 2500) pauses.set(id, run);
     return id;
   };
-  window.skipPause = async () => {
+  window.fingersLeft = async () => {
     for (const deadline = Date.now() + 10_000; fingersDue > 0; ) {
       if (Date.now() > deadline) throw new Error("A finger never left the page.");
       await new Promise((resolve) => set(resolve, 5));
     }
+  };
+  window.skipPause = async () => {
+    await fingersLeft();
     pauses.forEach((run, id) => (clearTimeout(id), run()));
   };
 }"""
@@ -54,8 +60,30 @@ class Tab(ExitStack):
         self.page.evaluate("skipPause()")
 
     def draw_to_fit(self, trace):
+        self.draw(self.fitted(trace))
+
+    def fitted(self, trace):
         box = self.page.locator("#pad").bounding_box()
-        self.draw(fitted(trace, box["width"], box["height"]))
+        return fitted(trace, box["width"], box["height"])
+
+    def prompt(self):
+        """What a <gesture-pad> says, once it is ready for a drawing."""
+        expect(self.page.locator("#frame")).to_have_attribute("aria-busy", "false")
+        return self.page.locator("#prompt #title").inner_text()
+
+    def submit(self, *traces):
+        """Draw each on a <gesture-pad> when it is ready, and press Done."""
+        for trace in traces:
+            self.prompt()
+            self.touch(touches(self.fitted(trace)))
+            self.page.evaluate("fingersLeft()")
+            self.press("Done")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def expect_heading(self, text):
+        expect(self.page.get_by_role("heading", name=text)).to_be_visible()
 
     def touch(self, events):
         """Play (milliseconds, type, touch point or None) events, in the pad's coordinates."""
