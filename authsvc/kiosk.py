@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from authsvc.accounts import confirmation, enrolment, login, users
+from authsvc.accounts import confirmation, enrolment, login, recovery, users
 from authsvc.accounts.confirmation import Confirmed
 from authsvc.accounts.enrolment import Enrolled
 from authsvc.accounts.login import Verdict
@@ -54,6 +54,13 @@ class Kiosk:
     def confirm(self, user: str, attempts: Collection[str]) -> Confirmed:
         """Learn from rejected verdicts' `attempt`s, once the user has proved who they are."""
         return confirmation.confirm(self._caller(), user, attempts)
+
+    def new_recovery_codes(self, user: str) -> list[str]:
+        return recovery.issue(self._caller(), user).codes
+
+    def recover(self, user: str, code: str, attempts: Collection[str] = ()) -> recovery.Recovered:
+        """A wrong code is a false result. A right one also confirms those attempts."""
+        return recovery.recover(self._caller(), user, code, attempts)
 
     def status(self, user: str) -> UserStatus:
         return users.status(self._caller(), user)

@@ -1,7 +1,9 @@
 """The signed proof of an accepted login, which a device hands to its backend."""
 
+from collections.abc import Mapping
+
 from authsvc.accounts.device_calls import DeviceCall
-from authsvc.accounts.service import Service
+from authsvc.accounts.service import Caller, Service
 from authsvc.store import signing_keys
 from authsvc.store.database import Session
 from authsvc.store.signing_keys import SigningKey
@@ -11,19 +13,21 @@ LIFETIME_S = 120
 
 
 def mint(session: Session, call: DeviceCall, device_key_id: str | None) -> str:
-    caller, challenge, now = call.caller, call.challenge, int(call.caller.now())
     claims = {
-        "aud": caller.app.name,
-        "sub": challenge.user_name,
+        "sub": call.challenge.user_name,
         "jti": tokens.new_id(),
-        "iat": now,
-        "exp": now + LIFETIME_S,
-        "challenge": challenge.id,
-        "gesture": challenge.gesture,
+        "challenge": call.challenge.id,
+        "gesture": call.challenge.gesture,
         "device_key": device_key_id,
     }
-    key = signing_keys.signer(session, caller.now())
-    return assertions.sign(key.id, unwrap_signing_key(caller.service, key), claims)
+    return sign(session, call.caller, claims)
+
+
+def sign(session: Session, caller: Caller, claims: Mapping[str, object]) -> str:
+    """A short-lived JWT for this app."""
+    key, now = signing_keys.signer(session, caller.now()), int(caller.now())
+    stamped = {"aud": caller.app.name, "iat": now, "exp": now + LIFETIME_S, **claims}
+    return assertions.sign(key.id, unwrap_signing_key(caller.service, key), stamped)
 
 
 def published_keys(service: Service) -> list[dict[str, str]]:

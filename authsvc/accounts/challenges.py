@@ -1,5 +1,6 @@
 """Single-use challenges, which let a device enrol or log in without holding the API key."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import msgspec
@@ -9,8 +10,9 @@ from authsvc.accounts.device_calls import invalid_challenge
 from authsvc.accounts.service import Caller, Service, as_datetime
 from authsvc.store import apps, challenges
 from authsvc.store.challenges import Challenge, Purpose
+from authsvc.store.database import Session
 from authsvc.vault import tokens
-from infocap_core import InfocapError
+from infocap_core import InfocapError, Level
 
 LIFETIME_S: dict[Purpose, int] = {"verify": 120, "enrol": 600}
 
@@ -23,10 +25,38 @@ class IssuedChallenge(msgspec.Struct, frozen=True):
     expires_at: datetime
 
 
-def issue(
-    caller: Caller, user: str, name: str, purpose: Purpose, may_replace: bool, needs_key: bool
-) -> IssuedChallenge:
-    if may_replace and purpose != "enrol":
+class Terms(msgspec.Struct, frozen=True, kw_only=True):
+    """What a challenge's token lets a device do.
+
+    `new_device` lets a success add its key to a bound gesture. `browser` is a secret that a server
+    keeps in the browser's cookie, and lets a success replace the key that this browser had.
+    """
+
+    purpose: Purpose
+    gesture: str
+    may_replace: bool = False
+    needs_key: bool = True
+    new_device: bool = False
+    browser: str | None = None
+    level: Level | None = None
+    login_id: str | None = None
+
+
+class Redeemed(msgspec.Struct, frozen=True):
+    """Act on `passed`, which is true only once. `purpose` and `gesture` say what was passed."""
+
+    passed: bool
+    purpose: Purpose | None = None
+    gesture: str | None = None
+
+
+def issue(caller: Caller, user: str, terms: Terms) -> IssuedChallenge:
+    with caller.write(user) as session:
+        return issue_within(session, caller, user, terms)
+
+
+def issue_within(session: Session, caller: Caller, user: str, terms: Terms) -> IssuedChallenge:
+    if terms.may_replace and terms.purpose != "enrol":
         raise InfocapError("invalid_request", "`replace` belongs only in an enrolment challenge.")
     token = tokens.new_token("challenge")
     challenge = Challenge(
@@ -34,19 +64,36 @@ def issue(
         id=tokens.new_id(),
         app_id=caller.app.id,
         user_name=user,
-        purpose=purpose,
-        gesture=name,
-        may_replace=int(may_replace),
-        needs_device_key=int(needs_key),
-        expires_at=caller.now() + LIFETIME_S[purpose],
+        purpose=terms.purpose,
+        gesture=terms.gesture,
+        may_replace=int(terms.may_replace),
+        needs_device_key=int(terms.needs_key),
+        expires_at=caller.now() + LIFETIME_S[terms.purpose],
+        new_device=int(terms.new_device),
+        browser_digest=binding.browser_digest(caller, user, terms.browser)
+        if terms.browser
+        else None,
+        level=terms.level,
+        login_id=terms.login_id,
     )
-    with caller.write(user) as session:
-        if purpose == "verify":
-            binding.require_if_asked(lookup.require_gesture(session, caller, user, name), challenge)
-        else:
-            lookup.replaceable(session, caller, user, name, may_replace)
-        challenges.add(session, challenge)
+    if terms.purpose == "verify":
+        gesture = lookup.require_gesture(session, caller, user, terms.gesture)
+        binding.require_if_asked(gesture, challenge)
+    else:
+        lookup.replaceable(session, caller, user, terms.gesture, terms.may_replace)
+    challenges.add(session, challenge)
     return IssuedChallenge(challenge.id, token, as_datetime(challenge.expires_at))
+
+
+def redeem(caller: Caller, user: str, challenge_id: str) -> Redeemed:
+    """Whether a device has just passed this challenge. It spares the backend a JWT."""
+    with caller.write(user) as session:
+        for each in challenges.of_user(session, caller.app.id, user):
+            is_live = each.expires_at > caller.now() and not each.login_id
+            if each.id == challenge_id and each.passed and is_live:
+                challenges.update(session, replace(each, passed=0))
+                return Redeemed(True, each.purpose, each.gesture)
+    return Redeemed(False)
 
 
 def authenticate(
@@ -58,4 +105,7 @@ def authenticate(
             raise invalid_challenge()
         if challenge.expires_at <= service.clock():
             raise InfocapError("challenge_expired", "This challenge has run out. Get a new one.")
-        return Caller(service, apps.get(session, challenge.app_id), request_id), challenge
+        app = apps.get(session, challenge.app_id)
+    # A challenge can raise its app's level, and never lower it.
+    app = replace(app, level="strict") if challenge.level == "strict" else app
+    return Caller(service, app, request_id), challenge

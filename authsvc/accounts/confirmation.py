@@ -30,22 +30,28 @@ def seal(key: DataKey, trace: Trace) -> bytes:
 
 def confirm(caller: Caller, user: str, attempts: Collection[str]) -> Confirmed:
     """An id that is unknown, used or another user's is passed over, so that a repeat is safe."""
+    with caller.write(user) as session:
+        owner = lookup.require_user(session, caller, user)
+        return Confirmed(confirm_within(session, caller, owner, attempts))
+
+
+def confirm_within(
+    session: Session, caller: Caller, owner: users.User, attempts: Collection[str]
+) -> int:
     if isinstance(attempts, str) or len(attempts) > MAX_ATTEMPTS:
         raise InfocapError("invalid_request", f"Give a list of at most {MAX_ATTEMPTS} attempts.")
-    learned = 0
-    with caller.write(user) as session:
-        owner, now = lookup.require_user(session, caller, user), caller.now()
-        kept = near_misses.live(session, owner, now)
-        tried = failures.gestures_tried(session, owner) | kept
-        for name in sorted({name for try_id, name in tried.items() if try_id in attempts}):
-            ids = [each for each, at in kept.items() if at == name and each in attempts]
-            held = gestures.sealed(session, *lookup.address(caller, user, name))
-            taken = [near_misses.take(session, owner, each) for each in ids]
-            count = _learn(session, caller, held, name, filter(None, taken))
-            failures.clear_gesture(session, held[name].gesture, None, now)
-            caller.record(session, "confirmed", owner, gesture=name, learned=count)
-            learned += count
-    return Confirmed(learned)
+    learned, now = 0, caller.now()
+    kept = near_misses.live(session, owner, now)
+    tried = failures.gestures_tried(session, owner) | kept
+    for name in sorted({name for try_id, name in tried.items() if try_id in attempts}):
+        ids = [each for each, at in kept.items() if at == name and each in attempts]
+        held = gestures.sealed(session, *lookup.address(caller, owner.name, name))
+        taken = [near_misses.take(session, owner, each) for each in ids]
+        count = _learn(session, caller, held, name, filter(None, taken))
+        failures.clear_gesture(session, held[name].gesture, None, now)
+        caller.record(session, "confirmed", owner, gesture=name, learned=count)
+        learned += count
+    return learned
 
 
 def _learn(

@@ -54,14 +54,14 @@ class DeviceCall:
         """From here on, only this very request can use the challenge."""
         challenges.update(session, self._claimed(session))
 
-    def answer(self, session: Session, reply: msgspec.Struct) -> None:
+    def answer(self, session: Session, reply: msgspec.Struct, passed: bool) -> None:
         """Keep the reply under a key derived from the token, which the store does not hold."""
         claimed = self._claimed(session)
         sealed = seal(self._reply_key(), msgspec.msgpack.encode(reply), [claimed.id])
         expires_at = max(claimed.expires_at, self.caller.now() + REPEAT_WINDOW_S)
         # The first answer starts a new count, so that a lost reply can be fetched again.
         answered = replace(claimed, sealed_reply=sealed, expires_at=expires_at, calls=0)
-        challenges.update(session, answered)
+        challenges.update(session, replace(answered, passed=int(passed)))
 
     @contextmanager
     def charged_to(self, budget: Budget) -> Iterator[None]:

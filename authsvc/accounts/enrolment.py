@@ -37,30 +37,34 @@ def enrol(
     return Enrolled(name, candidate.strength)
 
 
-def enrol_device(call: DeviceCall, samples: Sequence[Trace], device_key: bytes | None) -> Enrolled:
+def enrol_device(
+    call: DeviceCall, samples: Sequence[Trace], offered: binding.OfferedKey | None
+) -> Enrolled:
     """Enrol on a challenge, which only a success uses up."""
     caller, challenge = call.caller, call.challenge
     user, name, replace = challenge.user_name, challenge.gesture, bool(challenge.may_replace)
 
-    def admit(session: Session) -> Enrolled | None:
-        if first := call.first_reply(session, Enrolled):
-            return first
+    def authorise(session: Session) -> binding.OfferedKey | None:
+        # A gesture under another name would be a way round the one that the user already has.
+        if challenge.login_id and not replace and lookup.gestures_of(session, caller, user):
+            raise InfocapError("already_enrolled", "This user has enrolled a gesture meanwhile.")
         existing = lookup.replaceable(session, caller, user, name, replace)
-        binding.authorise_enrolment(session, existing, call, device_key)
-        return None
+        return binding.authorise_enrolment(session, existing, call, offered)
 
     with caller.read() as session:
-        if first := admit(session):
+        if first := call.first_reply(session, Enrolled):
             return first
+        authorise(session)
     candidate = _examine(caller, samples)
     with caller.write(user) as session:
-        if first := admit(session):
+        if first := call.first_reply(session, Enrolled):
             return first
+        signer = authorise(session)
         gesture = _store(session, caller, user, name, replace, candidate)
-        if device_key:
-            binding.bind(session, caller, gesture, device_key)
+        if signer:
+            binding.welcome(session, call, gesture, signer)
         enrolled = Enrolled(name, candidate.strength)
-        call.answer(session, enrolled)
+        call.answer(session, enrolled, passed=True)
     return enrolled
 
 

@@ -29,6 +29,7 @@ class Verdict(msgspec.Struct, frozen=True):
     """Act on `accepted` alone: a replay is rejected with a score above the threshold.
 
     Every rejection has an `attempt`, an id by which its owner can be confirmed later.
+    `retry_after` is the seconds to wait before the next try.
     """
 
     accepted: bool
@@ -40,6 +41,7 @@ class Verdict(msgspec.Struct, frozen=True):
     throughput_bps: float
     attempts_left: int
     attempt: str | None = None
+    retry_after: int = 0
 
     def __bool__(self) -> bool:
         return self.accepted
@@ -58,7 +60,7 @@ class _Admitted(msgspec.Struct, frozen=True):
     held: dict[str, gestures.Sealed]
     template: Template
     movement: Movement
-    device_key_id: str | None
+    signer: binding.OfferedKey | None
 
 
 class _Decision(msgspec.Struct, frozen=True):
@@ -72,11 +74,11 @@ def verify(caller: Caller, user: str, name: str, trace: Trace) -> Outcome:
     return _Login(caller, user, name, trace, None, tokens.new_id()).run()
 
 
-def verify_device(call: DeviceCall, trace: Trace) -> Outcome:
+def verify_device(call: DeviceCall, trace: Trace, offered: binding.OfferedKey | None) -> Outcome:
     # The try takes the challenge's id, so that a request sent twice at once is counted once.
     challenge = call.challenge
     return _Login(
-        call.caller, challenge.user_name, challenge.gesture, trace, call, challenge.id
+        call.caller, challenge.user_name, challenge.gesture, trace, call, challenge.id, offered
     ).run()
 
 
@@ -87,6 +89,7 @@ class _Login(msgspec.Struct, frozen=True):
     trace: Trace
     call: DeviceCall | None
     try_id: str
+    offered: binding.OfferedKey | None = None
 
     def run(self) -> Outcome:
         admitted = self._admit()
@@ -108,10 +111,10 @@ class _Login(msgspec.Struct, frozen=True):
             held = gestures.sealed(session, *lookup.address(self.caller, self.user, self.name))
             if not (own := held.get(self.name)):
                 raise lookup.no_such_gesture(self.name)
-            device_key_id = binding.authorise_login(session, own.gesture, self.call)
+            signer = binding.authorise_login(session, own.gesture, self.call, self.offered)
         key = DataKey.unwrap(self.caller.service.ring, own.gesture)
         template = Template.from_bytes(key.unseal("template", own.template))
-        return _Admitted(key, held, template, template.movement(self.trace), device_key_id)
+        return _Admitted(key, held, template, template.movement(self.trace), signer)
 
     def _reserve(self) -> Outcome | None:
         """Count the try, unless this request has been answered before."""
@@ -169,31 +172,38 @@ class _Login(msgspec.Struct, frozen=True):
                 expires_at = caller.now() + confirmation.KEPT_S
                 near_misses.add(session, gesture, self.try_id, decision.near_miss, expires_at)
             verdict = _verdict(decision, standing, self.try_id)
-            self._record(session, admitted, verdict)
+            key_id = None
+            if self.call and (signer := admitted.signer):
+                key_id = (
+                    binding.welcome(session, self.call, gesture, signer)
+                    if accepted
+                    else binding.key_id(session, gesture, signer)
+                )
+            self._record(session, gesture.user, verdict, key_id)
             if standing.locked:
                 caller.record(session, "locked", gesture.user)
             if self.call is None:
                 return Outcome(verdict, None)
-            proof = (
-                assertions.mint(session, self.call, admitted.device_key_id) if accepted else None
-            )
-            self.call.answer(session, Outcome(verdict, proof, repeated=True))
+            proof = assertions.mint(session, self.call, key_id) if accepted else None
+            self.call.answer(session, Outcome(verdict, proof, repeated=True), accepted)
             return Outcome(verdict, proof)
 
     def _first_outcome(self, session: Session) -> Outcome | None:
         return self.call.first_reply(session, Outcome) if self.call else None
 
-    def _record(self, session: Session, admitted: _Admitted, verdict: Verdict) -> None:
+    def _record(
+        self, session: Session, user: users.User, verdict: Verdict, key_id: str | None
+    ) -> None:
         self.caller.record(
             session,
             "accepted" if verdict.accepted else "rejected",
-            admitted.key.gesture.user,
+            user,
             gesture=self.name,
             reason=verdict.reason,
             score=verdict.score,
             throughput_bps=verdict.throughput_bps,
             challenge=self.call.challenge.id if self.call else None,
-            key_id=admitted.device_key_id,
+            key_id=key_id,
         )
 
 
@@ -209,4 +219,5 @@ def _verdict(decision: _Decision, standing: throttle.Standing, try_id: str) -> V
         throughput_bps=match.throughput_bps,
         attempts_left=standing.attempts_left,
         attempt=None if decision.reason is None else try_id,
+        retry_after=standing.wait_s,
     )

@@ -19,6 +19,12 @@ def require_gesture(session: Session, caller: Caller, user: str, name: str) -> g
     raise no_such_gesture(name)
 
 
+def gestures_of(session: Session, caller: Caller, user: str) -> list[gestures.Gesture]:
+    """None for a user who is not there."""
+    found = users.find(session, caller.app.id, check_name(user, "user"))
+    return gestures.of_user(session, found) if found else []
+
+
 def replaceable(
     session: Session, caller: Caller, user: str, name: str, may_replace: bool
 ) -> gestures.Gesture | None:

@@ -6,7 +6,7 @@ import msgspec
 
 from authsvc.accounts import lookup, throttle
 from authsvc.accounts.service import Caller, as_datetime
-from authsvc.store import challenges, failures, gestures, revocations, users
+from authsvc.store import challenges, failures, gestures, recovery_codes, revocations, users
 
 
 class GestureStatus(msgspec.Struct, frozen=True):
@@ -26,6 +26,7 @@ class UserStatus(msgspec.Struct, frozen=True):
     attempts_left: int
     retry_after: int
     locked: bool
+    recovery_codes: int
 
 
 def status(caller: Caller, user: str) -> UserStatus:
@@ -36,8 +37,15 @@ def status(caller: Caller, user: str) -> UserStatus:
             GestureStatus(g.name, g.sensor, g.strength, as_datetime(g.enrolled_at), bool(g.bound))
             for g in gestures.of_user(session, found)
         ]
+        codes = len(recovery_codes.of_user(session, found))
     return UserStatus(
-        user, held, standing.failures, standing.attempts_left, standing.wait_s, standing.locked
+        user,
+        held,
+        standing.failures,
+        standing.attempts_left,
+        standing.wait_s,
+        standing.locked,
+        codes,
     )
 
 
@@ -45,6 +53,7 @@ def unlock(caller: Caller, user: str) -> None:
     with caller.write(user) as session:
         found = lookup.require_user(session, caller, user)
         failures.clear(session, found)
+        recovery_codes.set_failures(session, found, 0, caller.now())
         caller.record(session, "unlocked", found)
 
 

@@ -19,6 +19,10 @@ DEFAULT_MIN_STRENGTH = 2
 _ORIGIN = re.compile(
     r"(?!http://.*:80$|https://.*:443$)[a-z]+://([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d+)?"
 )
+_REDIRECT_URI = re.compile(
+    r"(https://[A-Za-z0-9.:\[\]-]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
+    r"|[a-z]+(\.[a-z0-9-]+)+:)([/?][!\"$-)+-~]*)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,9 @@ class Changes:
     level: Level | None = None
     min_strength: int | None = None
     origins: Sequence[str] | None = None
+    redirect_uris: Sequence[str] | None = None
+    title: str | None = None
+    colour: str | None = None
 
 
 def create(service: Service, name: str, settings: Changes) -> str:
@@ -54,10 +61,13 @@ def configure(service: Service, name: str, changes: Changes) -> None:
         _configure(service, session, _require(session, name), changes)
 
 
-def describe(service: Service) -> list[tuple[App, list[str]]]:
-    """Each app, with its browser origins."""
+def describe(service: Service) -> list[tuple[App, list[str], list[str]]]:
+    """Each app, with its browser origins and its redirect URIs."""
     with service.database.read() as session:
-        return [(app, apps.origins(session, app.id)) for app in apps.every(session)]
+        return [
+            (app, apps.origins(session, app.id), apps.redirect_uris(session, app.id))
+            for app in apps.every(session)
+        ]
 
 
 def create_key(service: Service, name: str) -> str:
@@ -100,7 +110,13 @@ def _configure(service: Service, session: Session, app: App, changes: Changes) -
         app = replace(app, level=changes.level)
     if changes.min_strength is not None:
         app = replace(app, min_strength=changes.min_strength)
+    if changes.title is not None:
+        app = replace(app, title=changes.title or None)
+    if changes.colour is not None:
+        app = replace(app, colour=_check_colour(changes.colour) if changes.colour else None)
     apps.save(session, app)
+    if changes.redirect_uris is not None:
+        apps.set_redirect_uris(session, app.id, map(_check_redirect_uri, changes.redirect_uris))
     if changes.origins is not None:
         apps.set_origins(session, app.id, map(_check_origin, changes.origins))
     Caller(service, app).record(session, "app_configured", None)
@@ -115,6 +131,22 @@ def _check_origin(origin: str) -> str:
             "lower case, with no path, wildcard or default port.",
         )
     return origin
+
+
+def _check_redirect_uri(uri: str) -> str:
+    if not _REDIRECT_URI.fullmatch(uri):
+        raise InfocapError(
+            "invalid_redirect_uri",
+            f"{uri!r} cannot be a redirect URI. Write it whole and in ASCII, with no wildcard or "
+            "fragment: https, http on loopback, or your own scheme such as com.example.app:/x.",
+        )
+    return uri
+
+
+def _check_colour(colour: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise InfocapError("invalid_option", f"Write the colour as '#4f46e5', not {colour!r}.")
+    return colour
 
 
 def _add_key(service: Service, session: Session, app: App) -> str:

@@ -1,10 +1,10 @@
-"""Dropping what has run out: near misses, challenges, and audit rows past their retention."""
+"""Dropping what has run out: near misses, challenges, hosted logins, and old audit rows."""
 
 import time
 from collections.abc import Callable
 
 from authsvc.accounts.service import Service
-from authsvc.store import apps, audit, challenges, near_misses
+from authsvc.store import apps, audit, challenges, hosted_logins, near_misses
 from authsvc.store.database import Session
 
 DEFAULT_AUDIT_DAYS = 90
@@ -23,6 +23,7 @@ _PAUSE_S = 0.02
 def sweep(service: Service, audit_days: int) -> None:
     cutoff = service.clock() - _EXPIRED_KEPT_S
     _in_batches(service, lambda session: challenges.drop_expired(session, cutoff, _BATCH))
+    _in_batches(service, lambda session: hosted_logins.drop_expired(session, cutoff, _BATCH))
     with service.database.read() as session:
         every_app = apps.every(session)
     for app in every_app:

@@ -28,11 +28,15 @@ def authenticate(
     if endpoint.access == "public":
         return on
     # Before the token is judged, so that a page can read why its challenge was refused.
-    allowing = admit_origin(on, request)
+    is_foreign = request.is_from_another_origin
+    allowing = admit_origin(on, request) if is_foreign else None
     caller, challenge = identify(on, endpoint, request)
     if challenge is None:
         return caller
-    if allowing is not None and caller.app.id not in allowing:
+    if challenge.login_id:  # It is for the hosted page alone.
+        if is_foreign:
+            raise _foreign_origin(request)
+    elif request.reader and caller.app.id not in (allowing or admit_origin(on, request) or ()):
         raise _foreign_origin(request)
     signature = request.headers.get("Device-Signature")
     return DeviceCall(caller, challenge, request.bearer_token, request.get_data(), signature)

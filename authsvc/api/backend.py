@@ -1,6 +1,16 @@
 """The calls that an app's backend makes with its API key."""
 
-from authsvc.accounts import audit, binding, challenges, confirmation, enrolment, login, users
+from authsvc.accounts import (
+    audit,
+    binding,
+    challenges,
+    confirmation,
+    devices,
+    enrolment,
+    login,
+    recovery,
+    users,
+)
 from authsvc.accounts.service import Caller
 from authsvc.api import metrics, schemas
 from authsvc.api.bodies import read_samples, read_trace
@@ -45,9 +55,45 @@ def issue_challenge(
     caller: Caller, user: str, body: schemas.ChallengeRequest
 ) -> challenges.IssuedChallenge:
     """Get a single-use token with which a device enrols or logs in."""
-    return challenges.issue(
-        caller, user, body.name, body.purpose, body.replace, body.require_device_key
+    terms = challenges.Terms(
+        purpose=body.purpose,
+        gesture=body.name,
+        may_replace=body.replace,
+        needs_key=body.require_device_key,
+        new_device=body.new_device,
+        browser=body.browser,
     )
+    return challenges.issue(caller, user, terms)
+
+
+@route("POST", _USER + "/redemptions", "backend")
+def redeem(caller: Caller, user: str, body: schemas.RedemptionRequest) -> challenges.Redeemed:
+    """Ask, once, whether a device has passed a challenge."""
+    return challenges.redeem(caller, user, body.challenge)
+
+
+@route("POST", _USER + "/recovery-codes", "backend", 201)
+def issue_recovery_codes(caller: Caller, user: str) -> recovery.RecoveryCodes:
+    """Make ten single-use codes, in place of any earlier ones."""
+    return recovery.issue(caller, user)
+
+
+@route("POST", _USER + "/recoveries", "backend", 200, 429)
+def recover(caller: Caller, user: str, body: schemas.RecoveryRequest) -> recovery.Recovered:
+    """Check a recovery code. A right one is used up, and confirms the attempts."""
+    return recovery.recover(caller, user, body.code, body.attempts)
+
+
+@route("GET", _USER + "/devices", "backend")
+def list_devices(caller: Caller, user: str) -> schemas.Devices:
+    """The devices that any of a user's gestures is bound to."""
+    return schemas.Devices(devices.list_devices(caller, user))
+
+
+@route("DELETE", _USER + "/devices/{device_id}", "backend", 204)
+def revoke_device(caller: Caller, user: str, device_id: str) -> None:
+    """Revoke a device, for all of the user's gestures."""
+    devices.revoke_device(caller, user, device_id)
 
 
 @route("GET", _USER, "backend")
@@ -83,21 +129,22 @@ def delete_gesture(caller: Caller, user: str, name: str) -> None:
 @route("POST", _GESTURE + "/device-keys", "backend", 201, 409)
 def add_device_key(
     caller: Caller, user: str, name: str, body: schemas.DeviceKeyRequest
-) -> binding.DeviceKey:
+) -> devices.DeviceKey:
     """Bind a gesture to a device's key."""
-    return binding.add_key(caller, user, name, parse_public_key(body.public_key))
+    offered = binding.OfferedKey(parse_public_key(body.public_key), body.device_name)
+    return devices.add_key(caller, user, name, offered)
 
 
 @route("GET", _GESTURE + "/device-keys", "backend")
 def list_device_keys(caller: Caller, user: str, name: str) -> schemas.DeviceKeys:
     """The device keys that a gesture is bound to."""
-    return schemas.DeviceKeys(binding.list_keys(caller, user, name))
+    return schemas.DeviceKeys(devices.list_keys(caller, user, name))
 
 
 @route("DELETE", _GESTURE + "/device-keys/{key_id}", "backend", 204)
 def revoke_device_key(caller: Caller, user: str, name: str, key_id: str) -> None:
     """Revoke a device key. The gesture stays bound."""
-    binding.revoke_key(caller, user, name, key_id)
+    devices.revoke_key(caller, user, name, key_id)
 
 
 @route("GET", "/v1/audit", "backend", 200, 404)

@@ -1,6 +1,7 @@
 """The calls that a phone or a browser makes with a challenge's token."""
 
 from authsvc.accounts import budgets, enrolment, login
+from authsvc.accounts.binding import OfferedKey
 from authsvc.accounts.device_calls import DeviceCall
 from authsvc.api import metrics, schemas
 from authsvc.api.bodies import read_samples, read_trace
@@ -21,8 +22,7 @@ def device_strength(call: DeviceCall, body: schemas.StrengthRequest) -> Strength
 @route("POST", "/v1/device/enrolments", "enrol", 201, limits=SAMPLES, budget=budgets.ENROLMENT)
 def device_enrol(call: DeviceCall, body: schemas.DeviceEnrolmentRequest) -> enrolment.Enrolled:
     """Enrol the gesture that the challenge names."""
-    key = None if body.device_key is None else parse_public_key(body.device_key)
-    return enrolment.enrol_device(call, read_samples(body.samples), key)
+    return enrolment.enrol_device(call, read_samples(body.samples), _offered(body))
 
 
 @route(
@@ -40,9 +40,21 @@ def device_verify(
     call: DeviceCall, body: schemas.DeviceVerificationRequest
 ) -> schemas.DeviceVerdict:
     """Log in, and get an assertion for the backend if accepted."""
-    outcome = login.verify_device(call, read_trace(body.trace))
+    outcome = login.verify_device(call, read_trace(body.trace), _offered(body))
     metrics.count_login(call.caller, outcome)
     verdict = outcome.verdict
     return schemas.DeviceVerdict(
-        verdict.accepted, verdict.attempts_left, outcome.assertion, verdict.attempt
+        verdict.accepted,
+        verdict.attempts_left,
+        outcome.assertion,
+        verdict.attempt,
+        verdict.retry_after,
     )
+
+
+def _offered(
+    body: schemas.DeviceEnrolmentRequest | schemas.DeviceVerificationRequest,
+) -> OfferedKey | None:
+    if body.device_key is None:
+        return None
+    return OfferedKey(parse_public_key(body.device_key), body.device_name)

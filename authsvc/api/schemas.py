@@ -5,8 +5,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from authsvc.accounts.binding import DeviceKey
 from authsvc.accounts.confirmation import MAX_ATTEMPTS
+from authsvc.accounts.devices import Device, DeviceKey
 from authsvc.accounts.names import DEFAULT_GESTURE, Name
 from authsvc.accounts.users import GestureStatus
 from authsvc.store.challenges import Purpose
@@ -29,6 +29,9 @@ Samples = Annotated[list[RawTrace], Meta(min_length=1, max_length=limits.MAX_SAM
 PublicKey = Annotated[
     str, Meta(max_length=256, description="A P-256 key: base64 of its DER SubjectPublicKeyInfo.")
 ]
+DeviceName = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,64}$(?!\n)")]
+Attempts = Annotated[list[str], Meta(max_length=MAX_ATTEMPTS)]
+TypedCode = Annotated[str, Meta(max_length=100)]
 
 
 class Request(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -51,7 +54,16 @@ class VerificationRequest(Request, frozen=True):
 
 
 class ConfirmationRequest(Request, frozen=True):
-    attempts: Annotated[list[str], Meta(max_length=MAX_ATTEMPTS)]
+    attempts: Attempts
+
+
+class RecoveryRequest(Request, frozen=True):
+    code: TypedCode
+    attempts: Attempts = []
+
+
+class RedemptionRequest(Request, frozen=True):
+    challenge: str
 
 
 class ChallengeRequest(Request, frozen=True):
@@ -59,19 +71,25 @@ class ChallengeRequest(Request, frozen=True):
     name: Name = DEFAULT_GESTURE
     replace: bool = False
     require_device_key: bool = True
+    new_device: bool = False
+    browser: Annotated[str, Meta(min_length=32, max_length=256)] | None = None
 
 
 class DeviceKeyRequest(Request, frozen=True):
     public_key: PublicKey
+    device_name: DeviceName | None = None
 
 
 class DeviceEnrolmentRequest(Request, frozen=True):
     samples: Samples
     device_key: PublicKey | None = None
+    device_name: DeviceName | None = None
 
 
 class DeviceVerificationRequest(Request, frozen=True):
     trace: RawTrace
+    device_key: PublicKey | None = None
+    device_name: DeviceName | None = None
 
 
 class AuditQuery(Request, frozen=True):
@@ -90,6 +108,7 @@ class DeviceVerdict(msgspec.Struct, omit_defaults=True):
     attempts_left: int
     assertion: str | None = None
     attempt: str | None = None
+    retry_after: int = 0
 
 
 class Gestures(msgspec.Struct):
@@ -98,6 +117,10 @@ class Gestures(msgspec.Struct):
 
 class DeviceKeys(msgspec.Struct):
     device_keys: list[DeviceKey]
+
+
+class Devices(msgspec.Struct):
+    devices: list[Device]
 
 
 class KeySet(msgspec.Struct):

@@ -4,7 +4,13 @@
 CODES_BY_STATUS = {
     400: ("invalid_json", "incomplete_body"),
     401: ("invalid_api_key", "invalid_challenge", "challenge_expired"),
-    403: ("signature_required", "invalid_signature", "device_key_required", "origin_not_allowed"),
+    403: (
+        "signature_required",
+        "invalid_signature",
+        "device_key_required",
+        "origin_not_allowed",
+        "not_allowed",
+    ),
     404: ("not_found", "not_enrolled", "unknown_device_key"),
     405: ("method_not_allowed",),
     408: ("body_timeout",),
@@ -16,6 +22,7 @@ CODES_BY_STATUS = {
         "too_many_gestures",
         "too_many_device_keys",
     ),
+    410: ("login_expired",),
     413: ("body_too_large",),
     423: ("locked",),
     429: ("throttled",),

@@ -1,5 +1,8 @@
 """`authsvc apps` and `authsvc api-keys`."""
 
+from functools import reduce
+from typing import Any
+
 import click
 
 from authsvc.accounts.service import Service
@@ -7,23 +10,39 @@ from authsvc.admin import apps as admin
 from authsvc.cli import options
 from authsvc.cli.options import show_time, with_location, with_service
 from authsvc.location import Location
-from infocap_core import LEVELS, Level
+from infocap_core import LEVELS
 from infocap_core.printing import print_table
 
-_level = click.option(
-    "--level", type=click.Choice(LEVELS), help="How alike an attempt must be. New apps: standard."
-)
-_min_strength = click.option(
-    "--min-strength",
-    type=click.IntRange(0, 4),
-    help=f"The weakest gesture that may enrol. New apps: {admin.DEFAULT_MIN_STRENGTH}.",
-)
-_origins = click.option(
-    "--origin",
-    "origins",
-    multiple=True,
-    help="A browser origin that may use challenges. Repeat it to give the whole list.",
-)
+_SETTINGS = [
+    click.option(
+        "--level",
+        type=click.Choice(LEVELS),
+        help="How alike an attempt must be. New apps: standard.",
+    ),
+    click.option(
+        "--min-strength",
+        type=click.IntRange(0, 4),
+        help=f"The weakest gesture that may enrol. New apps: {admin.DEFAULT_MIN_STRENGTH}.",
+    ),
+    click.option(
+        "--redirect-uri",
+        "redirect_uris",
+        multiple=True,
+        help="Where the hosted page may send people back. Repeat it to give the whole list.",
+    ),
+    click.option("--title", help="The name that the hosted page shows."),
+    click.option("--colour", help="The hosted page's colour, such as '#4f46e5'."),
+    click.option(
+        "--origin",
+        "origins",
+        multiple=True,
+        help="A browser origin that may use challenges. Repeat it to give the whole list.",
+    ),
+]
+
+
+def _with_settings(command: options.Command) -> options.Command:
+    return reduce(lambda decorated, option: option(decorated), reversed(_SETTINGS), command)
 
 
 @click.group()
@@ -33,42 +52,27 @@ def apps() -> None:
 
 @apps.command("create")
 @click.argument("name")
-@_level
-@_min_strength
-@_origins
+@_with_settings
 @with_location
-def create_app(
-    location: Location,
-    name: str,
-    level: Level | None,
-    min_strength: int | None,
-    origins: tuple[str, ...],
-) -> None:
+def create_app(location: Location, name: str, **settings: Any) -> None:
     """Make an app and print its API key."""
-    service = options.opened(location)
-    _show_key(admin.create(service, name, admin.Changes(level, min_strength, origins)))
+    _show_key(admin.create(options.opened(location), name, admin.Changes(**settings)))
 
 
 @apps.command("set")
 @click.argument("name")
-@_level
-@_min_strength
-@_origins
+@_with_settings
 @click.option("--no-origins", is_flag=True, help="Allow no browser origin.")
+@click.option("--no-redirect-uris", is_flag=True, help="Turn the hosted page off.")
 @with_service
-def set_app(
-    service: Service,
-    name: str,
-    level: Level | None,
-    min_strength: int | None,
-    origins: tuple[str, ...],
-    no_origins: bool,
-) -> None:
+def set_app(service: Service, name: str, **settings: Any) -> None:
     """Change an app's settings. They hold from the next request."""
-    if origins and no_origins:
-        raise click.UsageError("Give --origin or --no-origins, not both.")
-    changes = admin.Changes(level, min_strength, origins if origins or no_origins else None)
-    if changes == admin.Changes():
+    for option, listed in (("origin", "origins"), ("redirect-uri", "redirect_uris")):
+        if (empties := settings.pop(f"no_{listed}")) and settings[listed]:
+            raise click.UsageError(f"Give --{option} or --no-{option}s, not both.")
+        if not (empties or settings[listed]):
+            del settings[listed]
+    if (changes := admin.Changes(**settings)) == admin.Changes():
         raise click.UsageError("Give a setting to change.")
     admin.configure(service, name, changes)
 
@@ -78,10 +82,10 @@ def set_app(
 def list_apps(service: Service) -> None:
     """Show each app's settings."""
     print_table(
-        ("NAME", "LEVEL", "MIN-STRENGTH", "ORIGINS"),
+        ("NAME", "LEVEL", "MIN-STRENGTH", "ORIGINS", "REDIRECT-URIS"),
         (
-            (app.name, app.level, app.min_strength, " ".join(origins))
-            for app, origins in admin.describe(service)
+            (app.name, app.level, app.min_strength, " ".join(origins), " ".join(uris))
+            for app, origins, uris in admin.describe(service)
         ),
     )
 

@@ -15,8 +15,8 @@ import click
 
 from authsvc.accounts.service import Service
 from authsvc.admin import apps
+from authsvc.demo import shop as demo
 from authsvc.node.run import Settings
-from authsvc.web import demo
 
 _APP = "quickstart"
 
@@ -65,7 +65,7 @@ def _greeting(settings: Settings, examples: Path, service: Service) -> str:
 
 
 def _key_lines(settings: Settings, service: Service) -> list[str]:
-    if all(app.name != _APP for app, _ in apps.describe(service)):
+    if all(app.name != _APP for app, *_ in apps.describe(service)):
         key = apps.create(service, _APP, apps.Changes())
         return [
             "In another terminal, set your API key. It is shown only this once:",

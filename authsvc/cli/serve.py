@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from authsvc.admin.upkeep import DEFAULT_AUDIT_DAYS
-from authsvc.cli import options, quickstart
+from authsvc.cli import options
 from authsvc.location import Location
-from authsvc.node import run
+from authsvc.oidc.discovery import check_issuer
 
 _LOOPBACK = "127.0.0.1"
 _PORT = click.IntRange(1, 65535)
@@ -27,6 +27,12 @@ def _address(text: str) -> str:
     "--host", type=_address, metavar="IP", default=_LOOPBACK, help="The IP address to listen on."
 )
 @click.option("--port", type=_PORT, default=8000, help="The port to listen on.")
+@click.option(
+    "--issuer",
+    type=check_issuer,
+    metavar="URL",
+    help="The address at which browsers and backends reach this service.  [default: on loopback]",
+)
 @click.option("--workers", type=click.IntRange(1), default=DEFAULT_WORKERS, help="One a core.")
 @click.option("--model", type=options.EXISTING_FILE, help="A model from `infocap calibrate`.")
 @click.option(
@@ -58,6 +64,7 @@ def serve(
     location: Location,
     host: str,
     port: int,
+    issuer: str | None,
     workers: int,
     model: Path | None,
     audit_days: int,
@@ -67,8 +74,14 @@ def serve(
     demo: bool,
 ) -> None:
     """Serve the HTTP API until interrupted."""
+    # The web stack takes a while to import, and no other command needs it.
+    from authsvc.cli import quickstart
+    from authsvc.node import run
+
+    loopback = "[::1]" if host == "::1" else _LOOPBACK
+    issuer = issuer or f"http://{loopback}:{port}"
     settings = run.Settings(
-        location, host, port, workers, model, audit_days, metrics_host, metrics_port, demo
+        location, host, port, issuer, workers, model, audit_days, metrics_host, metrics_port, demo
     )
     greet = partial(quickstart.greet_when_serving, settings, examples) if examples else None
     run.serve(settings, options.clock(), greet)

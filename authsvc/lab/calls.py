@@ -16,9 +16,9 @@ from infocap_core import InfocapError, study
 from infocap_core.study.reports import Part
 
 _STATIC = Path(__file__).with_name("static")
-# The lab's pages build on the demo's style.
+# The lab's pages build on the login pages' style.
 _FILES = {file.name: file for file in _STATIC.iterdir() if file.suffix != ".html"} | {
-    name: files.STATIC / name for name in ("demo.css", "icon.svg")
+    name: files.STATIC / name for name in ("base.css", "icon.svg")
 }
 
 

@@ -16,12 +16,12 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from authsvc import chores
 from authsvc.accounts.service import Clock, Service
 from authsvc.admin import upkeep
+from authsvc.demo.store import temporary_store
 from authsvc.location import Location, attach
 from authsvc.node import site
 from authsvc.opening import open_service
 from authsvc.server import hosting
 from authsvc.server.edge import Edge
-from authsvc.web import demo
 from infocap_core import warm_up
 
 _ALLOCATIONS_PER_COLLECTION = 50_000
@@ -34,6 +34,7 @@ class Settings:
     location: Location
     host: str
     port: int
+    issuer: str
     workers: int
     model_file: Path | None
     audit_days: int
@@ -58,7 +59,7 @@ def serve(settings: Settings, clock: Clock, on_start: Callable[[Service], None] 
         running.enter_context(_sweeping(service, settings.audit_days))
         demo_location = None
         if settings.demo:
-            demo_location, demo_service = running.enter_context(demo.temporary_store(clock))
+            demo_location, demo_service = running.enter_context(temporary_store(clock))
             running.enter_context(_sweeping(demo_service, settings.audit_days))
         if on_start:
             on_start(service)
@@ -75,7 +76,7 @@ def _load_worker(
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     service = attach(settings.location, clock, settings.model_file)
     demo_service = attach(demo_location, clock, settings.model_file) if demo_location else None
-    return Edge(site.assemble(service, demo_service))
+    return Edge(site.assemble(service, settings.issuer, demo_service))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Apps, their browser origins and their API keys."""
+"""Apps, their browser origins, redirect URIs and their API keys."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -13,6 +13,8 @@ class App:
     name: str
     level: Level
     min_strength: int
+    title: str | None = None
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +27,9 @@ class ApiKey:
 
 def save(session: Session, app: App) -> None:
     session.run(
-        "INSERT INTO apps VALUES (:id, :name, :level, :min_strength) ON CONFLICT (id)"
-        " DO UPDATE SET level = excluded.level, min_strength = excluded.min_strength",
+        "INSERT INTO apps VALUES (:id, :name, :level, :min_strength, :title, :colour)"
+        " ON CONFLICT (id) DO UPDATE SET level = :level, min_strength = :min_strength,"
+        " title = :title, colour = :colour",
         **asdict(app),
     )
 
@@ -64,6 +67,17 @@ def set_origins(session: Session, app_id: str, allowed: Iterable[str]) -> None:
     session.run("DELETE FROM origins WHERE app_id = :id", id=app_id)
     for origin in set(allowed):
         session.run("INSERT INTO origins VALUES (:origin, :id)", origin=origin, id=app_id)
+
+
+def redirect_uris(session: Session, app_id: str) -> list[str]:
+    rows = session.rows("SELECT uri FROM redirect_uris WHERE app_id = :id", id=app_id)
+    return sorted(uri for (uri,) in rows)
+
+
+def set_redirect_uris(session: Session, app_id: str, allowed: Iterable[str]) -> None:
+    session.run("DELETE FROM redirect_uris WHERE app_id = :id", id=app_id)
+    for uri in set(allowed):
+        session.run("INSERT INTO redirect_uris VALUES (:id, :uri)", id=app_id, uri=uri)
 
 
 def allowing_origin(session: Session, origin: str) -> set[str]:

@@ -8,13 +8,22 @@ from typing import Literal
 from authsvc.store import audit
 from authsvc.store.database import Session
 
-Kind = Literal["user", "enrolment", "device_key", "api_key", "rotated_api_key", "keyless_login"]
+Kind = Literal[
+    "user",
+    "enrolment",
+    "device_key",
+    "api_key",
+    "rotated_api_key",
+    "keyless_login",
+    "recovery_code",
+]
 Revocation = tuple[Kind, str]
 
 _STATEMENTS: dict[Kind, str] = {
     "user": "DELETE FROM users WHERE id = :id",
     "enrolment": "DELETE FROM gestures WHERE enrolment_id = :id",
     "device_key": "DELETE FROM device_keys WHERE id = :id",
+    "recovery_code": "DELETE FROM recovery_codes WHERE id = :id",
     "api_key": "DELETE FROM api_keys WHERE id = :id",
     # Not "api_key": a backup may hold this entry with the key still in its overlap. A restore
     # skips the entries that it already has, and must not skip that key's later revocation.

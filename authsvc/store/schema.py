@@ -142,22 +142,66 @@ ALTER TABLE signing_keys ADD COLUMN signs_from DOUBLE PRECISION DEFAULT 0;
 CREATE TABLE probes (filler BYTEA NOT NULL)
 """
 
-# Append only. A migration's place in this list is its version.
-MIGRATIONS = [_INITIAL, _NEAR_MISSES, _STANDBY_KEYS_AND_PROBES]
+_HOSTED_LOGINS = """
+ALTER TABLE apps ADD COLUMN title TEXT;
+ALTER TABLE apps ADD COLUMN colour TEXT;
+CREATE TABLE redirect_uris (
+    app_id TEXT NOT NULL REFERENCES apps,
+    uri TEXT NOT NULL,
+    PRIMARY KEY (app_id, uri)
+);
+ALTER TABLE device_keys ADD COLUMN name TEXT;
+ALTER TABLE device_keys ADD COLUMN last_used_at DOUBLE PRECISION;
+ALTER TABLE device_keys ADD COLUMN browser_digest BYTEA;
+ALTER TABLE challenges ADD COLUMN passed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE challenges ADD COLUMN new_device INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE challenges ADD COLUMN browser_digest BYTEA;
+ALTER TABLE challenges ADD COLUMN level TEXT;
+ALTER TABLE challenges ADD COLUMN login_id TEXT;
+CREATE TABLE recovery_codes (
+    id TEXT PRIMARY KEY,
+    user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+    digest BYTEA NOT NULL,
+    UNIQUE (user_id, digest)
+);
+CREATE TABLE recovery_failures (
+    user_id TEXT PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    failures INTEGER NOT NULL,
+    at DOUBLE PRECISION NOT NULL
+);
+CREATE TABLE hosted_logins (
+    id TEXT PRIMARY KEY,
+    app_id TEXT NOT NULL REFERENCES apps,
+    user_name TEXT NOT NULL,
+    expires_at DOUBLE PRECISION NOT NULL,
+    request TEXT NOT NULL,
+    progress TEXT NOT NULL,
+    ticket_digest BYTEA UNIQUE,
+    browser_digest BYTEA
+);
+CREATE INDEX hosted_logins_by_user ON hosted_logins (app_id, user_name);
+CREATE INDEX hosted_logins_by_expiry ON hosted_logins (expires_at)
+"""
 
-# What a copy of the store holds, each table after those that it refers to. Near misses are left
-# out, or a backup would keep them long past their few minutes.
+# Append only. A migration's place in this list is its version.
+MIGRATIONS = [_INITIAL, _NEAR_MISSES, _STANDBY_KEYS_AND_PROBES, _HOSTED_LOGINS]
+
+# What a copy of the store holds, each table after those that it refers to. Near misses and
+# logins under way are left out, or a backup would keep them long past their few minutes.
 TABLES = (
     "master_keys",
     "signing_keys",
     "apps",
     "origins",
+    "redirect_uris",
     "api_keys",
     "users",
     "gestures",
     "gesture_parts",
     "device_keys",
     "failures",
+    "recovery_codes",
+    "recovery_failures",
     "challenges",
     "audit",
     "revocations",

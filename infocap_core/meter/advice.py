@@ -12,7 +12,7 @@ class Advice(NamedTuple):
 ADVICE = {
     "not_repeatable": Advice(
         "The samples differ too much from each other.",
-        "Choose something that your hand already knows, and draw it the same way each time.",
+        "Redraw any sample that went wrong, and keep to one way of drawing it.",
     ),
     "copied_fingers": Advice(
         "The fingers copy or mirror each other, so the extra ones add little.",
@@ -24,7 +24,7 @@ ADVICE = {
     ),
     "common_shape": Advice(
         "This looks like {shape}, which is among the first things that anyone would try.",
-        "Avoid single shapes, letters and digits: write a word or a signature of your own.",
+        "Avoid single shapes, letters and digits: write a word or a doodle of your own.",
     ),
     "too_short": Advice(
         "The gesture is too short or too plain.",

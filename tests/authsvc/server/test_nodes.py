@@ -2,11 +2,13 @@
 
 import shutil
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from tests.authsvc.support.client import at_once, send
 from tests.authsvc.support.deployment import POSTGRES_URL, Deployment, on_postgres, wait_until
+from tests.authsvc.support.hosted import BACK, Login
 from tests.authsvc.support.people import STRANGER, attempt, samples
 
 pytestmark = pytest.mark.skipif(not POSTGRES_URL, reason="AUTHSVC_TEST_DATABASE_URL is not set")
@@ -44,6 +46,17 @@ def test_nodes_share_challenges(apps):
     replies = at_once(lambda app: device.at(app).verify(attempt()), apps * 3)
     assert len({reply["assertion"] for reply in replies}) == 1
     assert device.at(apps[1]).verify(attempt(1)).refusal == (409, "challenge_used")
+
+
+def test_each_step_of_a_hosted_login_may_reach_another_node(cluster, apps):
+    cluster[0].cli("apps", "set", apps[0].name, "--redirect-uri", BACK)
+    login = Login(apps[0]).start()
+    login.app = apps[1]
+    assert login.draw(attempt())["accepted"]
+    login.app = apps[0]
+    code = login.answer()["code"]
+    replies = at_once(lambda app: replace(login, app=app).redeem(code), apps * 3)
+    assert Counter(reply.status_code for reply in replies) == {200: 1, 400: 5}
 
 
 def test_nodes_adapt_as_one_node_would_and_lose_no_update(apps):

@@ -16,7 +16,12 @@ def test_processes_that_start_together_migrate_once(deploy, kind):
     deployment = deploy(kind)
     location = Location(deployment.data, deployment.url)
     at_once(lambda _: open_service(location, deployment.clock).database.close(), range(6))
-    assert deployment.rows("SELECT version FROM migrations ORDER BY version") == [(1,), (2,), (3,)]
+    assert deployment.rows("SELECT version FROM migrations ORDER BY version") == [
+        (1,),
+        (2,),
+        (3,),
+        (4,),
+    ]
     assert len(location.ring().ids()) == (1 if kind == "sqlite" else 0)
 
 
@@ -79,7 +84,13 @@ def test_sqlite_keeps_a_write_ahead_log_and_a_backup_covers_every_lasting_table(
     deployment.cli("init")
     assert deployment.rows("PRAGMA journal_mode") == [("wal",)]
     tables = deployment.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
-    assert {name for (name,) in tables} == {*schema.TABLES, "migrations", "near_misses", "probes"}
+    assert {name for (name,) in tables} == {
+        *schema.TABLES,
+        "migrations",
+        "near_misses",
+        "probes",
+        "hosted_logins",
+    }
 
 
 def test_a_write_is_flushed_also_after_one_that_was_not(own):

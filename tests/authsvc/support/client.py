@@ -178,3 +178,8 @@ class Device:
 
     def verify(self, trace, **options):
         return self.post("verifications", {"trace": trace}, **options)
+
+    def introduce(self, trace, name=None):
+        """Log in as the browser module does, which always offers its key."""
+        offer = {"device_key": self.key.public, "device_name": name}
+        return self.post("verifications", {"trace": trace} | offer)

@@ -44,3 +44,8 @@ def mapped(trace, **changes):
         for track in trace["tracks"]
     ]
     return trace | {"tracks": tracks}
+
+
+def drawings(writer, *repeats):
+    """At a touchscreen's rate."""
+    return [writer.draw(repeat, 60) for repeat in repeats]

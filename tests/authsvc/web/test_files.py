@@ -17,5 +17,6 @@ def test_a_wheel_holds_the_content_of_every_file(tmp_path):
     build = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT]
     subprocess.run(build, check=True)
     with zipfile.ZipFile(*tmp_path.glob("*.whl")) as wheel:
-        for file in STATIC.iterdir():
-            assert wheel.read(f"authsvc/web/static/{file.name}") == file.read_bytes()
+        web = STATIC.parent
+        for file in [*STATIC.glob("*.*"), *STATIC.glob("authsvc/*"), *web.glob("templates/*")]:
+            assert wheel.read(f"authsvc/web/{file.relative_to(web)}") == file.read_bytes()

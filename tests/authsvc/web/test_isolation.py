@@ -1,12 +1,13 @@
 """The demo is there only when asked for, and shares nothing with the apps beside it."""
 
 import os
+from urllib.parse import urljoin
 
 import jwt
 import pytest
 import requests
 
-from authsvc.web import demo
+from authsvc.demo import store as demo
 from tests.authsvc.support.client import Backend, send
 from tests.authsvc.support.deployment import ROOT, wait_until
 from tests.authsvc.support.people import OTHER, attempt, samples
@@ -21,15 +22,15 @@ class Visitor(requests.Session):
         self.page = self.get(server.url)
 
     def challenge(self, purpose, **fields):
-        fields |= {"purpose": purpose, "gesture": "touch"}
-        return self.post(f"{self.url}/challenges", json=fields)
+        self.login = self.post(f"{self.url}/sign-in").url
+        return self.post(f"{self.login}/challenge", json=fields | {"purpose": purpose})
 
     def device(self, purpose, call, **body):
         headers = {"Authorization": f"Bearer {self.challenge(purpose).json()['token']}"}
         return self.post(f"{self.url}/v1/device/{call}", json=body, headers=headers).json()
 
-    def account(self, method="GET"):
-        return self.request(method, f"{self.url}/account").json()
+    def home(self):
+        return self.get(f"{self.url}/").text
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def visitor(demo_server):
 
 def test_without_the_flag_there_is_the_module_and_no_demo(server):
     assert send(server.port, "GET", "/authsvc.js").body == MODULE.read_bytes()
-    for path in ("/", "/demo", "/demo/", "/demo/account", "/demo/demo.js", "/demo.js"):
+    for path in ("/", "/demo", "/demo/", "/demo/back", "/demo/authsvc.js"):
         assert send(server.port, "GET", path).refusal == (404, "not_found")
 
 
@@ -58,10 +59,10 @@ def test_a_real_app_and_user_of_the_same_names_are_out_of_reach(visitor, deploym
     user = jwt.decode(assertion, options={"verify_signature": False})["sub"]
     app = Backend(demo_server.port, demo.APP, deployment.cli("apps", "create", demo.APP))
     assert app.status(user).refusal == (404, "not_enrolled")
-    app.enrol(user, OTHER, name="touch")
+    app.enrol(user, OTHER)
 
     assert not visitor.device("verify", "verifications", trace=attempt(0, OTHER))["accepted"]
-    real_token = app.challenge(user, name="touch").token
+    real_token = app.challenge(user).token
     demo_token = visitor.challenge("verify").json()["token"]
     for prefix, token in (("/demo", real_token), ("", demo_token)):
         path = f"{prefix}/v1/device/verifications"
@@ -69,27 +70,32 @@ def test_a_real_app_and_user_of_the_same_names_are_out_of_reach(visitor, deploym
         assert reply.refusal == (401, "invalid_challenge")
     assert app.call("GET", f"/demo/v1/users/{user}").refusal == (401, "invalid_api_key")
 
-    assert visitor.account("DELETE")["gestures"] == visitor.account()["gestures"] == []
+    assert "Your account" not in visitor.post(f"{visitor.url}/erase").text
     assert app.status(user)["failures"] == 0
 
 
 def test_a_visitor_reaches_no_other_visitor(visitor, demo_server):
     visitor.device("verify", "verifications", trace=attempt())
     with Visitor(demo_server) as other:
-        assert other.account()["attempts"] == []
+        assert "Accepted" not in other.home()
         assert other.challenge("verify").json()["code"] == "not_enrolled"
         assert other.challenge("verify", user="alice").json()["code"] == "invalid_request"
-        other.account("DELETE")
+        back = visitor.post(f"{visitor.login}/finish", json={}).json()["redirect"]
+        assert "You are signed in" not in other.get(urljoin(visitor.login, back)).text
+        other.post(f"{other.url}/erase")
         other.cookies.clear()
-        assert "cookie" in other.account()["detail"]
-    assert len(visitor.account()["attempts"]) == 1
+        assert "cookie" in other.post(f"{other.url}/erase").json()["detail"]
+    assert visitor.home().count("Accepted") == 1
 
 
-@pytest.mark.parametrize("path", ["account", "challenges", "v1/device/verifications"])
+@pytest.mark.parametrize("path", ["erase", "sign-in", "v1/device/verifications"])
 def test_no_other_origin_may_call_the_demo(visitor, path):
     reply = visitor.options(f"{visitor.url}/{path}", headers={"Origin": "https://shop.example"})
     assert reply.status_code == 405
     assert "Access-Control-Allow-Origin" not in reply.headers
+    headers = {"Authorization": f"Bearer {visitor.challenge('verify').json()['token']}"}
+    foreign = headers | {"Origin": "https://shop.example"}
+    assert visitor.post(f"{visitor.url}/{path}", headers=foreign).status_code == 403
 
 
 def test_the_page_has_a_strict_policy_and_a_cookie_that_scripts_cannot_read(visitor):
@@ -110,7 +116,7 @@ def test_the_quickstart_names_the_demo_whose_store_the_workers_share_and_a_stop_
     with Visitor(server) as session:
         session.headers["Connection"] = "close"
         session.device("enrol", "enrolments", samples=samples())
-        assert all(session.account()["gestures"] for _ in range(10))
+        assert all("Your account" in session.home() for _ in range(10))
     assert list(temporary.glob("authsvc-demo-*/authsvc.db"))
     assert server.stop() == 0
     assert not list(temporary.glob("authsvc-demo-*"))

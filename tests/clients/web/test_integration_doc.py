@@ -1,117 +1,169 @@
-"""docs/integration.md, as a reader would paste it: its backend is served, and its page is used."""
+"""docs/integration.md as a reader would paste it, and its shop again on an unrelated client."""
 
-import importlib.util
+import os
 import re
+import secrets
 import sys
+from pathlib import Path
 
+import flask
 import pytest
+import requests
 from playwright.sync_api import expect
 
-from tests.authsvc.support.deployment import ROOT
-from tests.authsvc.support.people import OTHER, OWNER, STRANGER, near_miss
+from tests.authsvc.support.deployment import ROOT, Server, free_port, wait_until
+from tests.authsvc.support.people import OTHER, OWNER, STRANGER, drawings
 from tests.authsvc.test_docs import examples
 from tests.clients.web.support.hosting import hosted
 
 GUIDE = (ROOT / "docs" / "integration.md").read_text()
-PASSWORD = "correct horse"
+SECOND_STEP, STAND_IN, OWN_PAGE = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+SIGNED_IN = "Signed in as u-1001"
 
 
 @pytest.fixture
-def shop(tmp_path, monkeypatch, deployment, demo_server):
-    (tmp_path / "static").mkdir()
-    page = examples(GUIDE, "html").replace("http://127.0.0.1:8000", demo_server.url)
-    (tmp_path / "static" / "index.html").write_text(page)
-    (tmp_path / "shop.py").write_text(examples(GUIDE, "python"))
-    api_key = deployment.cli("apps", "create", "shop")
-    settings = {"SERVICE": demo_server.url, "API_KEY": api_key, "PASSWORD": PASSWORD}
-    for name, value in (settings | {"SECRET_KEY": "s" * 64}).items():
-        monkeypatch.setenv(name, value)
-    spec = importlib.util.spec_from_file_location("shop", tmp_path / "shop.py")
-    module = importlib.util.module_from_spec(spec)
-    monkeypatch.setitem(sys.modules, "shop", module)
-    spec.loader.exec_module(module)
-    with hosted(module.app) as origin:
-        deployment.cli("apps", "set", "shop", "--origin", origin)
-        yield origin
+def start_shop(tmp_path, deployment, demo_server, request):
+    def start(backend, service=demo_server.url):
+        name, port = f"shop-{secrets.token_hex(3)}", free_port()
+        url = f"http://localhost:{port}"  # another site than the service's
+        options = ("--redirect-uri", f"{url}/back", "--origin", url, "--title", "<My> shop")
+        key = deployment.cli("apps", "create", name, *options)
+        if backend == "openid-client":
+            script = Path(__file__).with_name("support") / "shop.mjs"
+            command = ["node", script, os.environ["AUTHSVC_TEST_NODE_PACKAGES"], str(port)]
+        else:
+            (tmp_path / "static").mkdir()
+            page = examples(GUIDE, "html").replace("http://127.0.0.1:8000", service)
+            (tmp_path / "static" / "draw.html").write_text(page)
+            (tmp_path / "shop.py").write_text((STAND_IN + backend).replace('"shop"', repr(name)))
+            command = [sys.executable, "-m", "flask", "--app", "shop", "run", "--port", str(port)]
+        env = os.environ | {"SERVICE": service, "SHOP": url, "API_KEY": key, "APP": name}
+        shop = Server(command, port, tmp_path / "shop.log", cwd=tmp_path, env=env)
+        request.addfinalizer(shop.kill)
+        wait_until(shop.is_listening)
+        return url
+
+    return start
 
 
-class Device:
-    def __init__(self, tab, kind):
-        self.tab, self.page = tab, tab.page
-        self._status = tab.page.get_by_role("status")
-        expect(self._status).to_contain_text("Draw to log in")
-        self.page.get_by_label("Device").select_option(kind)
-        self.page.get_by_label("Password").fill(PASSWORD)
-
-    def press(self, name):
-        return self._answer(self.page.get_by_role("button", name=name).click)
-
-    def draw(self, writer, repeat):
-        return self.trace(writer.draw(repeat, 60))
-
-    def trace(self, drawing):
-        return self._answer(lambda: self.tab.draw_to_fit(drawing))
-
-    def enrol(self, writer):
-        self.press("Enrol")
-        assert [self.draw(writer, repeat) for repeat in range(5)][-1] == "Enrolled."
-
-    def _answer(self, act):
-        self._status.evaluate("(status) => status.replaceChildren()")
-        act()
-        expect(self._status).not_to_be_empty(timeout=20_000)
-        return self._status.inner_text()
+def give_password(tab):
+    tab.page.get_by_label("Password").fill("open sesame")
+    tab.page.keyboard.press("Enter")
+    return tab
 
 
-def test_the_guides_app_takes_a_user_from_enrolment_to_deletion(shop, new_tab):
-    signed_in, refused = "Signed in as u-1001.", "Sign in with your password first."
-    phone = Device(new_tab(shop), "phone")
-    assert phone.press("Enrol") == phone.draw(OWNER, 100) == refused
-    phone.press("Sign in")
-    phone.press("Enrol")
-    said = [phone.draw(STRANGER if repeat == 1 else OWNER, repeat) for repeat in range(6)]
-    assert "unlike the others" in said[4]
-    assert said[5] == "Enrolled."
+def give_code(tab, code):
+    tab.page.get_by_label("Recovery code", exact=True).fill(code)
+    tab.press("Continue")
 
-    phone.press("Sign out")
-    assert phone.draw(STRANGER, 100).startswith("Not recognised")
-    with phone.page.expect_response("**/gesture/login") as login:
-        assert phone.draw(OWNER, 100) == signed_in
-    sent = login.value.request
-    again = {"data": sent.post_data_json, "headers": {"Cookie": sent.all_headers()["cookie"]}}
-    assert phone.page.request.post(sent.url, **again).status == 401
-    assert phone.press("Enrol") == phone.press("Move") == phone.press("Delete") == refused
 
-    phone.press("Sign out")
-    assert phone.trace(near_miss()).startswith("Not recognised")
-    with phone.page.expect_response("**/gesture/confirm") as confirmation:
-        assert phone.press("Sign in") == "Signed in."
-    assert confirmation.value.json() == {"learned": 1}
+def log_in(tab, writer, repeat):
+    tab.expect_heading("Draw your gesture")
+    tab.submit(*drawings(writer, repeat))
+    tab.expect_heading(SIGNED_IN)
 
-    tablet = Device(new_tab(shop), "tablet")
-    tablet.press("Sign in")
-    tablet.enrol(OTHER)
-    assert tablet.draw(OTHER, 100) == phone.draw(OWNER, 101) == signed_in
 
-    new_phone = Device(new_tab(shop), "phone")
-    new_phone.press("Sign in")
-    assert "Device-Signature" in new_phone.draw(OWNER, 102)
-    assert new_phone.press("Move") == "Moved."
-    assert new_phone.draw(OWNER, 103) == signed_in
-    assert "Device-Signature" in phone.draw(OWNER, 104)
+def test_the_second_step_takes_at_most_15_lines():
+    assert len([line for line in SECOND_STEP.splitlines() if line]) <= 15
 
-    new_phone.enrol(STRANGER)  # the gesture was forgotten
-    assert new_phone.draw(OWNER, 105).startswith("Not recognised")
-    assert new_phone.draw(STRANGER, 101) == signed_in
 
-    assert new_phone.press("Delete") == "Deleted."
-    assert "no gesture" in tablet.draw(OTHER, 101)
+@pytest.mark.parametrize("backend", [SECOND_STEP, "openid-client"], ids=["python", "node"])
+def test_a_stock_client_completes_enrolment_login_a_new_device_and_recovery(
+    start_shop, new_tab, backend
+):
+    if backend == "openid-client" and "AUTHSVC_TEST_NODE_PACKAGES" not in os.environ:
+        pytest.skip("openid-client is not installed: see .ci/browser.sh")
+    shop = start_shop(backend)
+    phone = give_password(new_tab(shop))
+    phone.expect_heading("<My> shop")
+    phone.submit(*drawings(OWNER, *range(5)))
+    phone.expect_heading("Save your recovery codes")
+    codes = phone.page.locator("#code-list li").all_inner_texts()
+    phone.press("I have saved them")
+    phone.expect_heading(SIGNED_IN)
+    log_in(give_password(phone), OWNER, 100)
+
+    tablet = give_password(new_tab(shop))
+    tablet.expect_heading("This is a new device")
+    give_code(tablet, "0000-0000-0000-0000")
+    expect(tablet.page.get_by_role("alert")).to_contain_text("wrong")
+    give_code(tablet, codes[0].lower())
+    tablet.press("Add this device")
+    log_in(tablet, OWNER, 101)
+    log_in(give_password(tablet), OWNER, 102)
+
+    new_phone = give_password(new_tab(shop))
+    give_code(new_phone, codes[1])
+    new_phone.press("Draw a new gesture")
+    new_phone.expect_heading("Choose your gesture")
+    new_phone.submit(*drawings(OTHER, *range(5)))
+    new_phone.expect_heading(SIGNED_IN)
+
+    # As Safari does after a week.
+    give_password(phone).expect_heading("Draw your gesture")
+    phone.page.evaluate(
+        "new Promise((done) => (indexedDB.deleteDatabase('authsvc').onsuccess = done))"
+    )
+    phone.page.reload()
+    log_in(phone, OTHER, 100)
+
+    give_password(phone).press("Use a recovery code")
+    give_code(phone, codes[2])
+    phone.press("Just sign in")
+    phone.expect_heading(SIGNED_IN)
+
+
+def test_the_password_alone_signs_nobody_in_and_the_page_cannot_be_framed(start_shop, new_tab):
+    shop = start_shop(SECOND_STEP)
+    tab = give_password(new_tab(shop))
+    tab.expect_heading("Choose your gesture")
+    framing = flask.Flask("framing")
+    framing.add_url_rule("/", "page", lambda url=tab.page.url: f'<iframe src="{url}"></iframe>')
+    with hosted(framing) as origin:
+        page = tab.page.context.new_page()
+        page.goto(origin)
+        assert page.frames[1].url.startswith("chrome-error:")
+    with tab.page.expect_request("**/back?*") as back:
+        tab.press("Use another way")
+    assert "error=access_denied" in back.value.url
+    tab.page.wait_for_url("**/back?*")
+    assert "Signed in" not in tab.page.goto(shop).text()
+
+
+@pytest.mark.parametrize("backend", [SECOND_STEP, OWN_PAGE], ids=["hosted", "own page"])
+def test_the_sign_in_page_works_while_the_service_is_down(start_shop, backend):
+    shop = start_shop(backend, service=f"http://127.0.0.1:{free_port()}")
+    assert "Password" in requests.get(shop).text
+
+
+def test_a_page_of_ones_own_enrols_and_logs_in_and_the_password_alone_does_nothing(
+    start_shop, new_tab
+):
+    shop = start_shop(OWN_PAGE)
+    phone = give_password(new_tab(shop))
+    phone.expect_heading("Choose your gesture")
+    phone.submit(*drawings(OWNER, *range(5)))
+    phone.expect_heading(SIGNED_IN)
+    give_password(phone).submit(*drawings(STRANGER, 0))
+    phone.expect_heading("Not recognised")
+    phone.submit(*drawings(OWNER, 100))
+    phone.expect_heading(SIGNED_IN)
+
+    with requests.Session() as thief:
+        thief.post(shop, {"password": "open sesame"})
+        asked = thief.post(f"{shop}/challenge", json={"purpose": "enrol", "replace": True})
+        assert asked.json()["code"] == "already_enrolled"
+        thief.post(f"{shop}/challenge", json={"purpose": "verify"}).raise_for_status()
+        thief.post(f"{shop}/finish").raise_for_status()
+        assert "Signed in" not in thief.get(shop).text
 
 
 def test_the_reference_names_every_export_error_and_discard_of_the_module():
-    source = (ROOT / "clients" / "web" / "authsvc.js").read_text()
-    pattern = r'(?:^export \w+ |AuthsvcError\("|discard\(")(\w+)'
-    terms = set(re.findall(pattern, source, re.MULTILINE))
+    web = ROOT / "clients" / "web"
+    listed = re.findall(r"^export \{ (.*) \}", (web / "authsvc.js").read_text(), re.MULTILINE)
+    exports = ", ".join(listed).split(", ")
+    source = "".join(file.read_text() for file in web.glob("authsvc/*.js"))
+    terms = {*exports, *re.findall(r'(?:AuthsvcError|discard)\("(\w+)', source)}
     assert {"Authsvc", "network", "resized"} < terms
     reference = (ROOT / "docs" / "browser.md").read_text()
     assert [term for term in terms if not re.search(rf"`[^`\n]*\b{term}\b", reference)] == []

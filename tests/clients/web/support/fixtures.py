@@ -23,7 +23,8 @@ def chromium():
     port = free_port()
     flags = [
         f"--remote-debugging-port={port}",
-        f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, "
+        "EXCLUDE localhost",
         "--no-proxy-server",
         "--disable-gpu",
     ]
@@ -31,6 +32,11 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=executable, args=flags)
         yield browser, port
         browser.close()
+
+
+def is_violation(logged):
+    """Of a page's policy by the page itself. Refusing to be framed is the policy at work."""
+    return "violates" in logged and "frame-ancestors" not in logged
 
 
 @pytest.fixture
@@ -44,7 +50,7 @@ def new_tab(chromium):
         context = browser.new_context(viewport=viewport, has_touch=True, **options)
         opened.callback(context.close)
         context.on("weberror", lambda report: errors.append(report.error))
-        context.on("console", lambda line: "violates" in line.text and errors.append(line.text))
+        context.on("console", lambda line: is_violation(line.text) and errors.append(line.text))
         tab = opened.enter_context(Tab(context.new_page(), debugging_port))
         tab.page.goto(url)
         return tab

@@ -1,0 +1,1 @@
+"""The demo: a pretend shop that signs its visitors in through the hosted page."""

@@ -1,0 +1,1 @@
+"""OpenID Connect, thin over `accounts/hosted` and `accounts/visits`."""

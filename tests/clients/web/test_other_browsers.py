@@ -1,0 +1,55 @@
+"""The recorder, the device key and the hosted page, in Firefox and in WebKit."""
+
+import pytest
+
+from benchmarks.inputs.drawings import mapped
+from infocap_core.synthesis import Writer
+from tests.clients.web.support.other_browsers import Firefox, WebKit
+from tests.clients.web.support.tab import fitted
+
+PAD = "document.querySelector('gesture-pad')?.shadowRoot"
+IS_READY = f"{PAD}?.getElementById('frame').getAttribute('aria-busy') === 'false'"
+WRITER = Writer(1)
+
+
+def press(browser, root, selector):
+    browser.wait_for(f"{root}?.querySelector({selector!r})?.offsetParent && true")
+    browser.evaluate(f"{root}.querySelector({selector!r}).click()")
+
+
+def draw(browser, repeat):
+    browser.wait_for(IS_READY)
+    box = browser.evaluate(f"{PAD}.getElementById('pad').getBoundingClientRect().toJSON()")
+    trace = fitted(WRITER.draw(repeat, 30), box["width"], box["height"])
+    browser.draw(mapped(trace, lambda points: points + box["x"] + 1j * box["y"]))
+    press(browser, PAD, "button.main")
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("engine", [Firefox, WebKit])
+def test_a_visitor_enrols_with_a_device_key_and_logs_in(engine, demo_server, tmp_path):
+    with engine() as browser:
+        browser.start(tmp_path)
+        browser.go_to(f"{demo_server.url}/demo/")
+        press(browser, "document", "form button")
+        # The drawings take real time, so on a busy machine one may have to be drawn again.
+        repeats = iter(range(20))
+        while (
+            browser.wait_for(
+                f"{IS_READY} ? 'ready' : document.querySelector('#code-list li') && 'done'"
+            )
+            == "ready"
+        ):
+            draw(browser, next(repeats))
+        press(browser, "document", "#saved")
+        browser.wait_for("document.body.innerText.includes('Your gesture is enrolled')")
+        assert "No device key" not in browser.evaluate("document.body.innerText")
+
+        press(browser, "document", "form button")
+        accepted = "document.body.innerText.includes('That was your gesture')"
+        tries = iter(range(100, 104))
+        while browser.wait_for(f"{IS_READY} ? 'ready' : {accepted}") == "ready":
+            draw(browser, next(tries))
+        assert browser.evaluate("document.getElementById('attempts').innerText").startswith(
+            "Accepted"
+        )
