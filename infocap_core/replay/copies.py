@@ -34,7 +34,8 @@ def is_copy(fingerprint: bytes, earlier: Sequence[bytes]) -> bool:
         return False
     (nearest, original), next_gaps = fitted[0], [each for each, _ in fitted[1:3]]
     most = _MOST_OTHERS_IN_AIR if original.points[:, 2].any() else _MOST_OTHERS_ON_GLASS
-    others = min(max([_LEAST_OTHERS, *(next_gaps or [most])]), most)
+    # With no other drawing to go by, assume neither the steadiest hand nor the loosest.
+    others = min(max(_LEAST_OTHERS, *(next_gaps or [(_LEAST_OTHERS + most) / 2])), most)
     if nearest >= _SHARE_OF_OTHERS * others:
         return False
     return nearest < max(_SHARE_OF_BEND * _bend(original), _EXACT)

@@ -150,3 +150,8 @@ def test_the_largest_legal_traces_enrol_and_verify():
     rate_hz = 0.9 * limits.MAX_POINTS / (writer.draw()["tracks"][0]["t"][-1] / 1000)
     *drawn, attempt = traces(writer.draw(repeat, rate_hz) for repeat in range(4))
     assert enrol(drawn, check=False).verify(attempt)
+
+
+def test_steady_drawings_of_a_long_gesture_are_no_copies():
+    writer = Writer(31, impulses=200)
+    assert enrol([Trace.from_dict(writer.draw(repeat)) for repeat in range(3)]).sensor == "touch"
