@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from infocap_core.errors import InfocapError
 from infocap_core.formats import read_trace
 from infocap_core.information.throughput import Throughput
+from infocap_core.matching.causes import Cause
 from infocap_core.matching.enrolment import Enrolment, checked_enrolment, enrol
 from infocap_core.matching.model import LEVELS, DecisionModel, Level
 from infocap_core.matching.template import Match, Template
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "LEVELS",
+    "Cause",
     "DecisionModel",
     "Enrolment",
     "InfocapError",

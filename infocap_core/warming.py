@@ -15,6 +15,7 @@ def warm_up() -> None:
         attempt, *samples = (Trace.from_dict(writer.draw(repeat)) for repeat in range(4))
         enrolment = checked_enrolment(samples, 0)
         Template.from_bytes(enrolment.template.to_bytes()).adapt(attempt)
+        enrolment.template.causes(attempt)
         strength([attempt])
     own = enrolment.fingerprints
     is_copy(own[0], own)

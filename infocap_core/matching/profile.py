@@ -96,13 +96,13 @@ class Profile:
             return hand_movement(trace, guide.names, min(r.movement.duration_ms for r in enrolled))
         readings = touch_readings(trace, guide)
         alike = [each for each in readings if each.fingers == guide.fingers] or readings[:1]
-        return alike[0] if len(alike) == 1 else min(alike, key=lambda each: self._fit(each)[1])
+        return alike[0] if len(alike) == 1 else min(alike, key=lambda each: self.fit(each)[1])
 
     def compare(self, movement: Movement) -> Comparison | None:
         """None for what cannot be the gesture, as it has other fingers or points."""
         if (movement.names, movement.fingers) != (self.guide.names, self.guide.fingers):
             return None
-        turn, _ = self._fit(movement)
+        turn, _ = self.fit(movement)
         attempt = Components.of(movement, turn, self.basis, self.frames)
         bits, left_over = np.array([shared(each, attempt) for each in self._components]).T.copy()
         reference = Reference(movement, turn, habits(movement, turn), recent_mean(bits))
@@ -125,7 +125,8 @@ class Profile:
         cycles = radians_per_ms * self.guide.duration_ms / math.tau
         return max(2 * math.sqrt(3) * cycles, 1) * int(self.guide.drawn.shape[1])
 
-    def _fit(self, movement: Movement) -> tuple[FloatArray, float]:
+    def fit(self, movement: Movement) -> tuple[FloatArray, float]:
+        """The turn onto the guide, and what their rough path costs."""
         return turn_onto(self._sketch, sketch(movement, self.frames))
 
     @cached_property

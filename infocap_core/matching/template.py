@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from infocap_core.errors import InfocapError
 from infocap_core.matching import encoding
+from infocap_core.matching.causes import Cause, causes
 from infocap_core.matching.model import DecisionModel, Level
 from infocap_core.matching.profile import Comparison, Profile
 from infocap_core.signal.movement import Movement
@@ -114,6 +115,14 @@ class Template:
         if not match.near or match._workings is None:
             return self
         return Template(self.profile.learning(match._workings.comparison.attempt))
+
+    def causes(self, trace: Trace | Movement, match: Match | None = None) -> tuple[Cause, ...]:
+        """How an attempt differs, or `("other_gesture",)`. Never tell whoever is drawing."""
+        known = self._match_of(trace, match)._workings
+        if known:
+            return causes(known.comparison)
+        movement = self.movement(trace) if isinstance(trace, Trace) else trace
+        return causes(self.profile.compare(movement))
 
     def movement(self, trace: Trace) -> Movement:
         """The trace as this template reads it, or any refusal that `verify` would raise.
