@@ -1,7 +1,7 @@
 """Verification, enrolment and strength from Python: `python -m benchmarks.matching`.
 
 The peers align the attempt with each of 5 references, on features prepared beforehand. Our time
-includes validating the attempt's JSON form, preparing it and deciding.
+includes preparing the attempt and deciding, and in one column validating its JSON form too.
 """
 
 import tracemalloc
@@ -22,7 +22,7 @@ from infocap_core.arrays import FloatArray
 from infocap_core.signal.movement import movements
 from infocap_core.synthesis import Writer
 
-ACCOUNTS = 12
+ACCOUNTS = 40
 
 
 def positions_at_100_hz(drawing: Drawing) -> FloatArray:
@@ -51,15 +51,24 @@ def real_timings(drawings: list[Drawing], genuine: list[list[int]]) -> Iterator[
         *samples, attempt = (drawings[n] for n in rows[:6])
         try:
             template = enrol([Trace.from_dict(sample) for sample in samples], check=False)
-            ours = login_ms(template, attempt)
+            ours = best_ms(partial(template.verify, Trace.from_dict(attempt)))
+            whole = login_ms(template, attempt)
             peers = tslearn_ms(samples, attempt), dtaidistance_ms(samples, attempt)
         except InfocapError:
             continue
-        yield [ours, peers[0], peers[0] / ours, peers[1], peers[1] / ours]
+        yield [ours, whole, peers[0], peers[0] / ours, peers[1], peers[1] / ours]
 
 
 def against_peers() -> None:
-    heading("Corpus", "Ours, ms", "tslearn CTW, ms", "Ratio", "dtaidistance DTW, ms", "Ratio")
+    heading(
+        "Corpus",
+        "Verify, ms",
+        "From JSON, ms",
+        "tslearn CTW, ms",
+        "Ratio",
+        "dtaidistance DTW, ms",
+        "Ratio",
+    )
     for name in NAMES:
         corpus = Corpus.named(name)
         genuine = [samples + own for samples, own, _ in corpus.accounts if len(samples) == 5]
