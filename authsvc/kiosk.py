@@ -3,17 +3,29 @@
 import time
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from datetime import date
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from authsvc.accounts import confirmation, enrolment, login, recovery, users
+from authsvc.accounts import (
+    audit,
+    confirmation,
+    directory,
+    enrolment,
+    login,
+    recovery,
+    refusals,
+    statistics,
+    users,
+)
 from authsvc.accounts.confirmation import Confirmed
 from authsvc.accounts.enrolment import Enrolled
 from authsvc.accounts.login import Verdict
 from authsvc.accounts.names import DEFAULT_GESTURE
 from authsvc.accounts.service import Caller, Clock, Service
+from authsvc.accounts.statistics import Statistics
 from authsvc.accounts.users import UserStatus
 from authsvc.admin import apps, upkeep
 from authsvc.chores import sweeping
@@ -43,13 +55,15 @@ class Kiosk:
         *,
         replace: bool = False,
     ) -> Enrolled:
-        return enrolment.enrol(self._caller(), user, name, samples, replace)
+        with refusals.recorded(caller := self._caller(), user, "enrolment"):
+            return enrolment.enrol(caller, user, name, samples, replace)
 
     def verify(self, user: str, trace: Trace, name: str = DEFAULT_GESTURE) -> Verdict:
         """A rejection is a false verdict. A user who must wait raises `throttled` or `locked`."""
         caller = self._caller()
         upkeep.trim_audit(self._service, caller.app, upkeep.DEFAULT_AUDIT_DAYS)
-        return login.verify(caller, user, name, trace).verdict
+        with refusals.recorded(caller, user, "login"):
+            return login.verify(caller, user, name, trace).verdict
 
     def confirm(self, user: str, attempts: Collection[str]) -> Confirmed:
         """Learn from rejected verdicts' `attempt`s, once the user has proved who they are."""
@@ -60,10 +74,26 @@ class Kiosk:
 
     def recover(self, user: str, code: str, attempts: Collection[str] = ()) -> recovery.Recovered:
         """A wrong code is a false result. A right one also confirms those attempts."""
-        return recovery.recover(self._caller(), user, code, attempts)
+        with refusals.recorded(caller := self._caller(), user, "login"):
+            return recovery.recover(caller, user, code, attempts)
 
     def status(self, user: str) -> UserStatus:
         return users.status(self._caller(), user)
+
+    def list_users(
+        self, search: str = "", after: str | None = None, limit: int = directory.DEFAULT_LIMIT
+    ) -> directory.UserPage:
+        return directory.page(self._caller(), search, after, limit)
+
+    def export_user(self, user: str) -> directory.Export:
+        return directory.export(self._caller(), user)
+
+    def events(self, user: str | None = None, **filters: Any) -> audit.AuditPage:
+        """The audit trail. The filters are those of `GET /v1/audit`."""
+        return audit.page(self._caller(), user, **filters)
+
+    def statistics(self, since: date | None = None, until: date | None = None) -> Statistics:
+        return statistics.report(self._caller(), since, until)
 
     def unlock(self, user: str) -> None:
         users.unlock(self._caller(), user)
@@ -73,6 +103,10 @@ class Kiosk:
 
     def delete_user(self, user: str) -> None:
         users.delete_user(self._caller(), user)
+
+    def delete_app(self) -> None:
+        """Erase every user and event. A later call finds a new app with the default settings."""
+        apps.delete(self._service, self._caller().app.name)
 
     def close(self) -> None:
         self._running.close()

@@ -3,7 +3,10 @@
 import subprocess
 import sys
 
-for name in ("matching", "throughput", "readers", "commands", "walkers", "service", "lab_service"):
+OF_LOGINS = ("matching", "commands", "service", "support")
+OF_RESEARCH = ("throughput", "readers", "walkers", "lab_service")
+
+for name in (*OF_LOGINS, *OF_RESEARCH):
     print(f"\n== {name}", flush=True)
     # A process each, so that one's libraries and heap do not weigh on the next.
     # The peers warn of their own convergence and of optional libraries.

@@ -43,7 +43,8 @@ def confirm_within(
     learned, now = 0, caller.now()
     kept = near_misses.live(session, owner, now)
     tried = failures.gestures_tried(session, owner) | kept
-    for name in sorted({name for try_id, name in tried.items() if try_id in attempts}):
+    names = sorted({name for try_id, name in tried.items() if try_id in attempts})
+    for name in names:
         ids = [each for each, at in kept.items() if at == name and each in attempts]
         held = gestures.sealed(session, *lookup.address(caller, owner.name, name))
         taken = [near_misses.take(session, owner, each) for each in ids]
@@ -51,6 +52,7 @@ def confirm_within(
         failures.clear_gesture(session, held[name].gesture, None, now)
         caller.record(session, "confirmed", owner, gesture=name, learned=count)
         learned += count
+    caller.count(session, confirmed=bool(names))
     return learned
 
 

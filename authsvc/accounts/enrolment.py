@@ -10,7 +10,7 @@ from authsvc.accounts.data_keys import DataKey
 from authsvc.accounts.device_calls import DeviceCall
 from authsvc.accounts.history import History
 from authsvc.accounts.service import Caller
-from authsvc.store import failures, gestures, near_misses, revocations, users
+from authsvc.store import counters, failures, gestures, near_misses, revocations, users
 from authsvc.store.database import Session
 from authsvc.store.gestures import Gesture
 from authsvc.vault import tokens
@@ -114,6 +114,7 @@ def _store(
     gestures.save_parts(session, gesture, history.remembering(inherited))
     users.revise(session, owner)
     caller.record(session, "replaced" if existing else "enrolled", owner, gesture=name)
+    caller.count(session, **{counters.STRENGTHS[gesture.strength]: True})
     return gesture
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 import msgspec
 
-from authsvc.accounts import assertions, binding, confirmation, lookup, throttle
+from authsvc.accounts import assertions, binding, confirmation, lookup, statistics, throttle
 from authsvc.accounts.data_keys import DataKey
 from authsvc.accounts.device_calls import DeviceCall
 from authsvc.accounts.history import History, replays_another_gesture
@@ -17,7 +17,7 @@ from authsvc.accounts.service import Caller
 from authsvc.store import failures, gestures, near_misses, users
 from authsvc.store.database import Session
 from authsvc.vault import tokens
-from infocap_core import InfocapError, Level, Match, Movement, Template, Trace, fingerprint
+from infocap_core import Cause, InfocapError, Level, Match, Movement, Template, Trace, fingerprint
 
 Reason = Literal["mismatch", "replay"]
 
@@ -68,6 +68,7 @@ class _Decision(msgspec.Struct, frozen=True):
     reason: Reason | None
     sealed_updates: dict[gestures.Part, bytes] = msgspec.field(default_factory=dict)
     near_miss: bytes | None = None
+    causes: tuple[Cause, ...] | None = None
 
 
 def verify(caller: Caller, user: str, name: str, trace: Trace) -> Outcome:
@@ -141,8 +142,9 @@ class _Login(msgspec.Struct, frozen=True):
         match = template.verify(
             movement, level=self.caller.app.level, model=self.caller.service.model
         )
+        causes = None if match.accepted else template.causes(movement, match)
         if not (match.accepted or match.near):
-            return _Decision(match, "mismatch")
+            return _Decision(match, "mismatch", causes=causes)
         own, mark = History.unseal(key, admitted.held[self.name]), fingerprint(movement)
         search_key = own.search_key(mark)
         with self.caller.read() as session:
@@ -150,9 +152,10 @@ class _Login(msgspec.Struct, frozen=True):
                 session, self.caller.service.ring, admitted.held, self.name, mark
             )
         if is_replay:
-            return _Decision(match, "replay" if match.accepted else "mismatch")
+            return _Decision(match, "replay" if match.accepted else "mismatch", causes=causes)
         if not match.accepted:
-            return _Decision(match, "mismatch", near_miss=confirmation.seal(key, self.trace))
+            near_miss = confirmation.seal(key, self.trace)
+            return _Decision(match, "mismatch", near_miss=near_miss, causes=causes)
         updates = own.remembering([mark], search_key)
         if (adapted := template.adapt(movement, match=match)) is not template:
             updates["template"] = key.seal("template", adapted.to_bytes())
@@ -166,6 +169,7 @@ class _Login(msgspec.Struct, frozen=True):
                 return first
             if not users.confirm(session, gesture.user, and_revise=accepted):
                 return None
+            earlier = statistics.earlier_tries(session, gesture, caller.now())
             standing = throttle.settle(session, gesture, self.try_id, accepted, caller.now())
             gestures.save_parts(session, gesture, decision.sealed_updates)
             if decision.near_miss:
@@ -179,7 +183,8 @@ class _Login(msgspec.Struct, frozen=True):
                     if accepted
                     else binding.key_id(session, gesture, signer)
                 )
-            self._record(session, gesture.user, verdict, key_id)
+            self._record(session, gesture.user, decision, key_id)
+            statistics.count_try(session, caller, earlier, decision.reason, standing)
             if standing.locked:
                 caller.record(session, "locked", gesture.user)
             if self.call is None:
@@ -192,16 +197,17 @@ class _Login(msgspec.Struct, frozen=True):
         return self.call.first_reply(session, Outcome) if self.call else None
 
     def _record(
-        self, session: Session, user: users.User, verdict: Verdict, key_id: str | None
+        self, session: Session, user: users.User, decision: _Decision, key_id: str | None
     ) -> None:
         self.caller.record(
             session,
-            "accepted" if verdict.accepted else "rejected",
+            "rejected" if decision.reason else "accepted",
             user,
             gesture=self.name,
-            reason=verdict.reason,
-            score=verdict.score,
-            throughput_bps=verdict.throughput_bps,
+            reason=decision.reason,
+            causes=decision.causes,
+            score=decision.match.score,
+            throughput_bps=decision.match.throughput_bps,
             challenge=self.call.challenge.id if self.call else None,
             key_id=key_id,
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from authsvc.accounts.names import check_name
-from authsvc.store import apps, audit, keys, users
+from authsvc.store import apps, audit, counters, keys, users
 from authsvc.store.database import Database, Session
 from authsvc.vault import tokens
 from authsvc.vault.ring import KeyRing
@@ -46,6 +46,8 @@ class Caller:
     service: Service
     app: apps.App
     request_id: str | None = None
+    api_key_id: str | None = None
+    role: apps.Role = "backend"
 
     def read(self) -> AbstractContextManager[Session]:
         return self.service.database.read()
@@ -63,19 +65,23 @@ class Caller:
     ) -> None:
         """Add to the audit trail, in the transaction that makes the event true."""
         user_id = None if user is None else user.id
-        audit.add(
-            session, self.app.id, self.now(), event, user_id, request_id=self.request_id, **details
-        )
+        details |= {"request_id": self.request_id, "api_key_id": self.api_key_id}
+        audit.add(session, self.app.id, self.now(), event, user_id, **details)
+
+    def count(self, session: Session, **happened: bool) -> None:
+        """Add to the app's statistics, likewise."""
+        counters.add(session, self.app.id, self.now(), **happened)
 
 
 def authenticate(service: Service, api_key: str, request_id: str | None = None) -> Caller:
     with service.database.read() as session:
-        app = apps.holding_key(session, tokens.digest(api_key), service.clock())
-    if app is None:
+        holder = apps.holding_key(session, tokens.digest(api_key), service.clock())
+    if holder is None:
         raise InfocapError(
             "invalid_api_key", "Send a current API key as `Authorization: Bearer <key>`."
         )
-    return Caller(service, app, request_id)
+    app, key_id, role = holder
+    return Caller(service, app, request_id, key_id, role)
 
 
 def as_datetime(seconds: float) -> datetime:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from authsvc.accounts import binding, challenges, hosted, lookup, recovery, throttle
+from authsvc.accounts import binding, challenges, hosted, lookup, recovery, refusals, throttle
 from authsvc.accounts.confirmation import MAX_ATTEMPTS
 from authsvc.accounts.hosted import Progress, Proof, Pushed
 from authsvc.accounts.names import DEFAULT_GESTURE
@@ -60,6 +60,8 @@ class Visit:
         step = Step(screen, title, app.colour, self.pushed.sensors, app.min_strength, is_known)
         if not gesture:
             return step
+        if screen == "new_device":
+            refusals.record(self.session, self.caller, gesture.user, "unknown_device")
         standing = throttle.standing(self.session, gesture.user, self.caller.now())
         return msgspec.structs.replace(
             step,

@@ -1,19 +1,24 @@
 """Apps, their settings and their API keys."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from authsvc.accounts.names import check_name
 from authsvc.accounts.service import Caller, Service
-from authsvc.store import apps, challenges, revocations
-from authsvc.store.apps import ApiKey, App
+from authsvc.admin import upkeep
+from authsvc.store import apps, audit, challenges, revocations, users
+from authsvc.store.apps import ApiKey, App, Role
 from authsvc.store.database import ADMINISTRATION, Session
 from authsvc.vault import tokens
 from infocap_core import InfocapError, Level
 
 DEFAULT_LEVEL: Level = "standard"
 DEFAULT_MIN_STRENGTH = 2
+
+# Each user has up to megabytes to wipe, while logins wait for SQLite's one writer.
+_USERS_A_BATCH = 20
 
 # As a browser writes its Origin header: lower case, with no path and no default port.
 _ORIGIN = re.compile(
@@ -46,7 +51,7 @@ def create(service: Service, name: str, settings: Changes) -> str:
                 f"App '{name}' exists. For another key, run `authsvc api-keys create {name}`.",
             )
         app = _configure(service, session, _new_app(name), settings)
-        return _add_key(service, session, app)
+        return _add_key(service, session, app, "backend")
 
 
 def ensure(service: Service, name: str) -> App:
@@ -61,6 +66,30 @@ def configure(service: Service, name: str, changes: Changes) -> None:
         _configure(service, session, _require(session, name), changes)
 
 
+def delete(service: Service, name: str) -> None:
+    """Shut the app, then erase it in batches that hold up no other. If cut short, run it again."""
+    with service.database.write(ADMINISTRATION) as session:
+        app = _require(session, name)
+        for key in apps.keys(session, app.id, service.clock()):
+            revocations.revoke(session, "api_key", key.id)
+        challenges.void_app(session, app.id)
+    upkeep.in_batches(
+        service, lambda session, size: audit.drop_old(session, app.id, math.inf, size)
+    )
+    upkeep.in_batches(
+        service, lambda session, size: users.drop_some(session, app.id, size), _USERS_A_BATCH
+    )
+    with service.database.write(ADMINISTRATION) as session:
+        revocations.revoke(session, "app", app.id)
+    service.database.scrub()
+
+
+def caller(service: Service, name: str) -> Caller:
+    """The operator, at work on that app's users."""
+    with service.database.read() as session:
+        return Caller(service, _require(session, name))
+
+
 def describe(service: Service) -> list[tuple[App, list[str], list[str]]]:
     """Each app, with its browser origins and its redirect URIs."""
     with service.database.read() as session:
@@ -70,9 +99,9 @@ def describe(service: Service) -> list[tuple[App, list[str], list[str]]]:
         ]
 
 
-def create_key(service: Service, name: str) -> str:
+def create_key(service: Service, name: str, role: Role = "backend") -> str:
     with service.database.write(ADMINISTRATION) as session:
-        return _add_key(service, session, _require(session, name))
+        return _add_key(service, session, _require(session, name), role)
 
 
 def list_keys(service: Service, name: str) -> list[ApiKey]:
@@ -89,15 +118,15 @@ def rotate_key(service: Service, name: str, key_id: str, overlap_s: float) -> st
         apps.expire_key(session, key_id, min(until, old.expires_at or until))
         revocations.journal(session, "rotated_api_key", key_id)
         Caller(service, app).record(session, "api_key_rotated", None, key_id=key_id)
-        return _add_key(service, session, app)
+        return _add_key(service, session, app, old.role)
 
 
 def revoke_key(service: Service, name: str, key_id: str) -> None:
     with service.database.write(ADMINISTRATION) as session:
         app = _require(session, name)
-        _require_key(service, session, app, key_id)
+        if _require_key(service, session, app, key_id).role == "backend":
+            challenges.void_app(session, app.id)  # whoever stole the key may have stocked up
         revocations.revoke(session, "api_key", key_id)
-        challenges.void_app(session, app.id)  # whoever stole the key may have stocked up
         Caller(service, app).record(session, "api_key_revoked", None, key_id=key_id)
 
 
@@ -149,8 +178,8 @@ def _check_colour(colour: str) -> str:
     return colour
 
 
-def _add_key(service: Service, session: Session, app: App) -> str:
-    key = ApiKey(tokens.new_id(), app.id, service.clock(), expires_at=None)
+def _add_key(service: Service, session: Session, app: App, role: Role) -> str:
+    key = ApiKey(tokens.new_id(), app.id, service.clock(), expires_at=None, role=role)
     # The id is part of the key, so that whoever finds a leaked key knows which to revoke.
     secret = tokens.new_token(f"authsvc_{key.id}")
     apps.add_key(session, key, tokens.digest(secret))

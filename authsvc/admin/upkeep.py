@@ -22,8 +22,8 @@ _PAUSE_S = 0.02
 
 def sweep(service: Service, audit_days: int) -> None:
     cutoff = service.clock() - _EXPIRED_KEPT_S
-    _in_batches(service, lambda session: challenges.drop_expired(session, cutoff, _BATCH))
-    _in_batches(service, lambda session: hosted_logins.drop_expired(session, cutoff, _BATCH))
+    in_batches(service, lambda session, size: challenges.drop_expired(session, cutoff, size))
+    in_batches(service, lambda session, size: hosted_logins.drop_expired(session, cutoff, size))
     with service.database.read() as session:
         every_app = apps.every(session)
     for app in every_app:
@@ -33,20 +33,20 @@ def sweep(service: Service, audit_days: int) -> None:
 
 def erase_near_misses(service: Service) -> None:
     now = service.clock()
-    if _in_batches(service, lambda session: near_misses.drop_expired(session, now, _BATCH)):
+    if in_batches(service, lambda session, size: near_misses.drop_expired(session, now, size)):
         service.database.scrub()
 
 
 def trim_audit(service: Service, app: apps.App, audit_days: int) -> None:
     cutoff = service.clock() - audit_days * _DAY_S
-    _in_batches(service, lambda session: audit.drop_old(session, app.id, cutoff, _BATCH))
+    in_batches(service, lambda session, size: audit.drop_old(session, app.id, cutoff, size))
 
 
-def _in_batches(service: Service, drop: Callable[[Session], int]) -> int:
+def in_batches(service: Service, drop: Callable[[Session, int], int], size: int = _BATCH) -> int:
     total = 0
     while True:
         with service.database.write(_LOCK) as session:
-            total += (dropped := drop(session))
-        if dropped < _BATCH:
+            total += (dropped := drop(session, size))
+        if dropped < size:
             return total
         time.sleep(_PAUSE_S)

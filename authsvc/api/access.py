@@ -50,6 +50,8 @@ def identify(on: Service, endpoint: Endpoint, request: Request) -> tuple[Caller,
     else:
         caller = service.authenticate(on, token, request.id)
     request.caller = caller.app.name
+    if endpoint.access == "backend" and caller.role != "backend":
+        raise InfocapError("not_allowed", "A support key may only read and unlock.")
     if challenge and endpoint.budget:  # already here, so that a spent token cannot even upload
         endpoint.budget.check(challenge.calls)
     return caller, challenge

@@ -1,7 +1,6 @@
-"""The calls that an app's backend makes with its API key."""
+"""The calls that an app's backend makes with its API key, and those that support may make too."""
 
 from authsvc.accounts import (
-    audit,
     binding,
     challenges,
     confirmation,
@@ -30,13 +29,13 @@ def rate_strength(caller: Caller, body: schemas.StrengthRequest) -> Strength:
     return strength(read_samples(body.samples))
 
 
-@route("POST", _USER + "/enrolments", "backend", 201, 409, limits=SAMPLES)
+@route("POST", _USER + "/enrolments", "backend", 201, 409, limits=SAMPLES, errand="enrolment")
 def enrol(caller: Caller, user: str, body: schemas.EnrolmentRequest) -> enrolment.Enrolled:
     """Enrol a gesture from 3 to 10 samples, or replace one."""
     return enrolment.enrol(caller, user, body.name, read_samples(body.samples), body.replace)
 
 
-@route("POST", _USER + "/verifications", "backend", 200, 403, 423, 429, limits=ONE_TRACE)
+@route("POST", _USER + "/verifications", "backend", 200, 423, 429, limits=ONE_TRACE, errand="login")
 def verify(caller: Caller, user: str, body: schemas.VerificationRequest) -> login.Verdict:
     """Accept or reject an attempt at a gesture that is not bound to a device."""
     outcome = login.verify(caller, user, body.name, read_trace(body.trace))
@@ -50,7 +49,7 @@ def confirm(caller: Caller, user: str, body: schemas.ConfirmationRequest) -> con
     return confirmation.confirm(caller, user, body.attempts)
 
 
-@route("POST", _USER + "/challenges", "backend", 201, 409)
+@route("POST", _USER + "/challenges", "backend", 201, 409, errand="login")
 def issue_challenge(
     caller: Caller, user: str, body: schemas.ChallengeRequest
 ) -> challenges.IssuedChallenge:
@@ -78,13 +77,13 @@ def issue_recovery_codes(caller: Caller, user: str) -> recovery.RecoveryCodes:
     return recovery.issue(caller, user)
 
 
-@route("POST", _USER + "/recoveries", "backend", 200, 429)
+@route("POST", _USER + "/recoveries", "backend", 200, 429, errand="login")
 def recover(caller: Caller, user: str, body: schemas.RecoveryRequest) -> recovery.Recovered:
     """Check a recovery code. A right one is used up, and confirms the attempts."""
     return recovery.recover(caller, user, body.code, body.attempts)
 
 
-@route("GET", _USER + "/devices", "backend")
+@route("GET", _USER + "/devices", "support")
 def list_devices(caller: Caller, user: str) -> schemas.Devices:
     """The devices that any of a user's gestures is bound to."""
     return schemas.Devices(devices.list_devices(caller, user))
@@ -96,7 +95,7 @@ def revoke_device(caller: Caller, user: str, device_id: str) -> None:
     devices.revoke_device(caller, user, device_id)
 
 
-@route("GET", _USER, "backend")
+@route("GET", _USER, "support")
 def get_user(caller: Caller, user: str) -> users.UserStatus:
     """A user's gestures, failures and wait."""
     return users.status(caller, user)
@@ -108,13 +107,13 @@ def delete_user(caller: Caller, user: str) -> None:
     users.delete_user(caller, user)
 
 
-@route("POST", _USER + "/unlock", "backend", 204)
+@route("POST", _USER + "/unlock", "support", 204)
 def unlock_user(caller: Caller, user: str) -> None:
     """Clear all of a user's failures."""
     users.unlock(caller, user)
 
 
-@route("GET", _USER + "/gestures", "backend")
+@route("GET", _USER + "/gestures", "support")
 def list_gestures(caller: Caller, user: str) -> schemas.Gestures:
     """A user's gestures."""
     return schemas.Gestures(users.status(caller, user).gestures)
@@ -135,7 +134,7 @@ def add_device_key(
     return devices.add_key(caller, user, name, offered)
 
 
-@route("GET", _GESTURE + "/device-keys", "backend")
+@route("GET", _GESTURE + "/device-keys", "support")
 def list_device_keys(caller: Caller, user: str, name: str) -> schemas.DeviceKeys:
     """The device keys that a gesture is bound to."""
     return schemas.DeviceKeys(devices.list_keys(caller, user, name))
@@ -145,9 +144,3 @@ def list_device_keys(caller: Caller, user: str, name: str) -> schemas.DeviceKeys
 def revoke_device_key(caller: Caller, user: str, name: str, key_id: str) -> None:
     """Revoke a device key. The gesture stays bound."""
     devices.revoke_key(caller, user, name, key_id)
-
-
-@route("GET", "/v1/audit", "backend", 200, 404)
-def read_audit(caller: Caller, query: schemas.AuditQuery) -> audit.AuditPage:
-    """A page of the app's audit trail."""
-    return audit.page(caller, query.user, query.before, query.limit)

@@ -33,10 +33,12 @@ def decode(body: bytes, schema: type[Schema]) -> Schema:
 def decode_query(query: Mapping[str, list[str]], schema: type[Schema]) -> Schema:
     if any(len(values) > 1 for values in query.values()):
         raise InfocapError("invalid_request", "Give each query parameter only once.")
+    given = {name: value for name, [value] in query.items()}
     with _refusing():
-        return msgspec.convert(
-            {name: value for name, [value] in query.items()}, schema, strict=False
-        )
+        decoded = msgspec.convert(given, schema, strict=False)
+    if empty := [name for name in given if getattr(decoded, name) is None]:
+        raise InfocapError("invalid_request", f"`{empty[0]}` cannot be null. Leave it out.")
+    return decoded
 
 
 def read_trace(raw: msgspec.Raw) -> Trace:

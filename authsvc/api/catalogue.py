@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from authsvc.accounts.service import Service
-from authsvc.api import backend, device, openapi, public
+from authsvc.api import backend, device, openapi, public, reports
 from authsvc.api.endpoint import Routes
 
 route = Routes()
@@ -18,7 +18,7 @@ def openapi_document(service: Service) -> dict[str, Any]:
 
 ENDPOINTS = [
     endpoint
-    for routes in (backend.route, device.route, public.route, route)
+    for routes in (backend.route, reports.route, device.route, public.route, route)
     for endpoint in routes.endpoints
 ]
 

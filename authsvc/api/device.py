@@ -19,7 +19,15 @@ def device_strength(call: DeviceCall, body: schemas.StrengthRequest) -> Strength
     return strength(read_samples(body.samples))
 
 
-@route("POST", "/v1/device/enrolments", "enrol", 201, limits=SAMPLES, budget=budgets.ENROLMENT)
+@route(
+    "POST",
+    "/v1/device/enrolments",
+    "enrol",
+    201,
+    limits=SAMPLES,
+    budget=budgets.ENROLMENT,
+    errand="enrolment",
+)
 def device_enrol(call: DeviceCall, body: schemas.DeviceEnrolmentRequest) -> enrolment.Enrolled:
     """Enrol the gesture that the challenge names."""
     return enrolment.enrol_device(call, read_samples(body.samples), _offered(body))
@@ -35,6 +43,7 @@ def device_enrol(call: DeviceCall, body: schemas.DeviceEnrolmentRequest) -> enro
     429,
     limits=ONE_TRACE,
     budget=budgets.LOGIN,
+    errand="login",
 )
 def device_verify(
     call: DeviceCall, body: schemas.DeviceVerificationRequest

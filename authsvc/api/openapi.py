@@ -71,7 +71,7 @@ def _parameters(endpoint: Endpoint, name_schema: _Json) -> list[_Json]:
         for field in msgspec.structs.fields(endpoint.query):
             schema = msgspec.json.schema(field.type)
             # A query has no null: an optional parameter is left out.
-            given = schema.get("anyOf", [schema])[0]
+            given = next(s for s in schema.get("anyOf", [schema]) if s != {"type": "null"})
             parameters.append({"name": field.name, "in": "query", "schema": given})
     return [*parameters, _SIGNATURE] if endpoint.is_for_devices else parameters
 
@@ -91,6 +91,8 @@ def _refusals(endpoint: Endpoint) -> set[int]:
     statuses = {*endpoint.refusals, 400, 408, 413, 422, 500, 503}
     if endpoint.access != "public":
         statuses.add(401)
+    if endpoint.access == "backend":
+        statuses.add(403)
     if endpoint.is_for_devices:
         statuses |= {403, 409}
     if "{" in endpoint.path:

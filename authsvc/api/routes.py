@@ -1,14 +1,15 @@
 """The endpoints as routes: authenticate, decode, call the handler, encode."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from functools import partial
 from typing import IO, Any
 
 from werkzeug import Response
 
+from authsvc.accounts import refusals
 from authsvc.accounts.device_calls import DeviceCall
-from authsvc.accounts.service import Service
+from authsvc.accounts.service import Caller, Service
 from authsvc.api import access, bodies, schemas
 from authsvc.api.catalogue import ENDPOINTS
 from authsvc.api.endpoint import Endpoint
@@ -31,6 +32,7 @@ class Api:
             "enrolments": Lane(threads=1, patience_s=30, large_bodies_mib=192),
             # An erasure can wait seconds for a backup to let go of SQLite's log.
             "erasures": Lane(threads=1, patience_s=30),
+            "reports": Lane(threads=1, patience_s=30),
         }
         self._turns = Turns()
 
@@ -70,11 +72,16 @@ class Api:
 
     def _answer(self, endpoint: Endpoint, request: Request, /, **arguments: Any) -> Response:
         subject = access.authenticate(self.service, endpoint, request)
-        if isinstance(subject, DeviceCall):
-            assert endpoint.budget is not None
-            with subject.charged_to(endpoint.budget):
-                return _handle(endpoint, subject, request, arguments)
-        return _handle(endpoint, subject, request, arguments)
+        with ExitStack() as stack:
+            if isinstance(subject, DeviceCall):
+                assert endpoint.budget is not None
+                stack.enter_context(subject.charged_to(endpoint.budget))
+                if endpoint.errand:
+                    user = subject.challenge.user_name
+                    stack.enter_context(refusals.recorded(subject.caller, user, endpoint.errand))
+            elif isinstance(subject, Caller) and endpoint.errand:
+                stack.enter_context(refusals.recorded(subject, arguments["user"], endpoint.errand))
+            return _handle(endpoint, subject, request, arguments)
 
 
 def _handle(

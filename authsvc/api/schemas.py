@@ -1,5 +1,6 @@
 """The shapes of requests and replies. They validate requests and make the OpenAPI document."""
 
+from datetime import date, datetime
 from typing import Annotated
 
 import msgspec
@@ -7,8 +8,10 @@ from msgspec import Meta
 
 from authsvc.accounts.confirmation import MAX_ATTEMPTS
 from authsvc.accounts.devices import Device, DeviceKey
+from authsvc.accounts.directory import DEFAULT_LIMIT, MAX_LIMIT, MAX_SEARCH
 from authsvc.accounts.names import DEFAULT_GESTURE, Name
 from authsvc.accounts.users import GestureStatus
+from authsvc.store.audit import Event
 from authsvc.store.challenges import Purpose
 from infocap_core import limits
 from infocap_core.formats import EnvelopeSchema
@@ -32,6 +35,8 @@ PublicKey = Annotated[
 DeviceName = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,64}$(?!\n)")]
 Attempts = Annotated[list[str], Meta(max_length=MAX_ATTEMPTS)]
 TypedCode = Annotated[str, Meta(max_length=100)]
+Instant = Annotated[datetime, Meta(tz=True)]
+PageSize = Annotated[int, Meta(ge=1, le=MAX_LIMIT)]
 
 
 class Request(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -95,7 +100,21 @@ class DeviceVerificationRequest(Request, frozen=True):
 class AuditQuery(Request, frozen=True):
     user: Name | None = None
     before: Annotated[str, Meta(pattern=r"^[0-9a-f]{24}$(?!\n)")] | None = None
-    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+    limit: PageSize = DEFAULT_LIMIT
+    event: Event | None = None
+    since: Instant | None = None
+    until: Instant | None = None
+
+
+class UsersQuery(Request, frozen=True):
+    search: Annotated[str, Meta(max_length=MAX_SEARCH)] = ""
+    after: Name | None = None
+    limit: PageSize = DEFAULT_LIMIT
+
+
+class StatisticsQuery(Request, frozen=True):
+    since: date | None = None
+    until: date | None = None
 
 
 class DeviceVerdict(msgspec.Struct, omit_defaults=True):

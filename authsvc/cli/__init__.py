@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from authsvc.cli import apps, keys, lab, serve, storage
+from authsvc.cli import apps, keys, lab, serve, storage, users
 from authsvc.server.logs import explain
 from infocap_core import InfocapError
 
@@ -26,9 +26,12 @@ main = _Commands(
     help="Run and administer the gesture login service.",
     commands=[
         serve.serve,
+        serve.console,
         lab.lab,
         apps.apps,
         apps.api_keys,
+        users.users,
+        users.statistics,
         keys.init,
         keys.keys,
         keys.signing_key,

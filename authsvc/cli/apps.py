@@ -1,15 +1,17 @@
 """`authsvc apps` and `authsvc api-keys`."""
 
 from functools import reduce
-from typing import Any
+from typing import Any, get_args
 
 import click
 
+from authsvc.accounts import directory
 from authsvc.accounts.service import Service
 from authsvc.admin import apps as admin
 from authsvc.cli import options
 from authsvc.cli.options import show_time, with_location, with_service
 from authsvc.location import Location
+from authsvc.store.apps import Role
 from infocap_core import LEVELS
 from infocap_core.printing import print_table
 
@@ -77,6 +79,18 @@ def set_app(service: Service, name: str, **settings: Any) -> None:
     admin.configure(service, name, changes)
 
 
+@apps.command("delete")
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@with_service
+def delete_app(service: Service, name: str, yes: bool) -> None:
+    """Erase an app, with its users, keys, events and statistics."""
+    count = directory.page(admin.caller(service, name), limit=1).count
+    if not yes:
+        click.confirm(f"Erase '{name}' for good? Its users: {count:,}.", abort=True, err=True)
+    admin.delete(service, name)
+
+
 @apps.command("list")
 @with_service
 def list_apps(service: Service) -> None:
@@ -92,15 +106,22 @@ def list_apps(service: Service) -> None:
 
 @click.group()
 def api_keys() -> None:
-    """The keys with which an app's backend calls."""
+    """The keys with which an app's backend and its support call."""
 
 
 @api_keys.command("create")
 @click.argument("app")
+@click.option(
+    "--role",
+    type=click.Choice(get_args(Role)),
+    default="backend",
+    show_default=True,
+    help="A support key may only read and unlock.",
+)
 @with_service
-def create_key(service: Service, app: str) -> None:
+def create_key(service: Service, app: str, role: Role) -> None:
     """Print a further API key."""
-    _show_key(admin.create_key(service, app))
+    _show_key(admin.create_key(service, app, role))
 
 
 @api_keys.command("list")
@@ -109,9 +130,14 @@ def create_key(service: Service, app: str) -> None:
 def list_keys(service: Service, app: str) -> None:
     """Show the ids of the keys that work."""
     print_table(
-        ("ID", "CREATED", "EXPIRES"),
+        ("ID", "CREATED", "EXPIRES", "ROLE"),
         (
-            (key.id, show_time(key.created_at), show_time(key.expires_at) if key.expires_at else "")
+            (
+                key.id,
+                show_time(key.created_at),
+                show_time(key.expires_at) if key.expires_at else "",
+                key.role,
+            )
             for key in admin.list_keys(service, app)
         ),
     )
@@ -143,5 +169,5 @@ def revoke_key(service: Service, app: str, key_id: str) -> None:
 
 
 def _show_key(key: str) -> None:
-    click.echo("Keep this API key on your backend. It is not shown again.", err=True)
+    click.echo("Keep this API key secret. It is not shown again.", err=True)
     click.echo(key)

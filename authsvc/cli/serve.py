@@ -1,4 +1,4 @@
-"""`authsvc serve`."""
+"""`authsvc serve` and `authsvc console`."""
 
 import ipaddress
 import os
@@ -85,3 +85,16 @@ def serve(
     )
     greet = partial(quickstart.greet_when_serving, settings, examples) if examples else None
     run.serve(settings, options.clock(), greet)
+
+
+@click.command(context_settings={"auto_envvar_prefix": "AUTHSVC_CONSOLE", "show_default": True})
+@click.option(
+    "--host", type=_address, metavar="IP", default=_LOOPBACK, help="The IP address to listen on."
+)
+@click.option("--port", type=_PORT, default=8002, help="The port to listen on.")
+@options.with_location
+def console(location: Location, host: str, port: int) -> None:
+    """Serve the pages for support, on a port of their own, until interrupted."""
+    from authsvc.console import run
+
+    run.serve(location, host, port, options.clock())

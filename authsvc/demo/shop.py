@@ -5,19 +5,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 from urllib.parse import urlencode
 
 from werkzeug import Response
 from werkzeug.utils import redirect
 
-from authsvc.accounts import audit, confirmation, devices, hosted, users
+from authsvc.accounts import audit, challenges, confirmation, devices, hosted, users
 from authsvc.accounts.service import Caller, Service
 from authsvc.admin import apps
+from authsvc.api import bodies, schemas
 from authsvc.api.routes import Api
 from authsvc.demo.store import APP
 from authsvc.oidc.page import HostedPage
+from authsvc.server.replies import json_response
 from authsvc.server.request import Request
 from authsvc.server.routing import Route
+from authsvc.store.challenges import Purpose
 from authsvc.vault import tokens
 from authsvc.web import files, pages
 from infocap_core import InfocapError
@@ -30,11 +34,16 @@ _RECENT_EVENTS, _SHOWN_ATTEMPTS = 50, 6
 _ALLOWED: dict[str, hosted.Permission] = {"add_device": "add_device", "replace": "replace"}
 
 
+class _ChallengeRequest(schemas.Request, frozen=True):
+    purpose: Purpose
+    gesture: Literal["touch", "leap"]
+
+
 def routes(service: Service) -> list[Route]:
     """On the service of a `temporary_store`. They send no CORS header, so serve only the demo."""
     caller, api = Caller(service, apps.ensure(service, APP)), Api(service)
     lane = api.lanes["logins"]
-    posts = {"sign-in": _sign_in, "fallback": _fall_back, "erase": _erase}
+    posts = {"sign-in": _sign_in, "fallback": _fall_back, "erase": _erase, "challenges": _challenge}
     own = [
         *(route for route in api.routes() if route.method != "OPTIONS"),
         *HostedPage(service, APP).routes(lane),
@@ -100,6 +109,13 @@ def _fall_back(caller: Caller, user: str, request: Request) -> Response:
     return _page(caller, user, "fell_back", learned=learned)
 
 
+def _challenge(caller: Caller, user: str, request: Request) -> Response:
+    """For a native app that draws by itself, such as the Android sample."""
+    body = bodies.decode(request.get_data(), _ChallengeRequest)
+    terms = challenges.Terms(purpose=body.purpose, gesture=body.gesture, needs_key=False)
+    return json_response(challenges.issue(caller, user, terms))
+
+
 def _erase(caller: Caller, user: str, request: Request) -> Response:
     try:
         users.delete_user(caller, user)
@@ -113,7 +129,7 @@ def _page(caller: Caller, user: str, state: str, **values: object) -> Response:
     """The attempts come from the audit trail. A real app keeps them from whoever is drawing."""
     account: dict[str, object] | None = None
     with suppress(InfocapError):
-        events = audit.page(caller, user, None, _RECENT_EVENTS).events
+        events = audit.page(caller, user, limit=_RECENT_EVENTS).events
         account = {
             "status": users.status(caller, user),
             "devices": devices.list_devices(caller, user),

@@ -12,7 +12,7 @@ from authsvc.vault import tokens
 
 @dataclass(frozen=True)
 class Client(ClientMixin):
-    """Its id is the app's name, and its secret any of the app's API keys."""
+    """Its id is the app's name, and its secret any of its backend's API keys."""
 
     caller: Caller
 
@@ -22,7 +22,10 @@ class Client(ClientMixin):
     def check_client_secret(self, client_secret: str) -> bool:
         with self.caller.read() as session:
             holder = apps.holding_key(session, tokens.digest(client_secret), self.caller.now())
-        return holder is not None and holder.id == self.caller.app.id
+        if holder is None:
+            return False
+        app, _, role = holder
+        return app.id == self.caller.app.id and role == "backend"
 
     def check_redirect_uri(self, redirect_uri: str) -> bool:
         with self.caller.read() as session:

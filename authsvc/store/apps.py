@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from typing import Literal
 
 from authsvc.store.database import Session
 from infocap_core import Level
+
+# A support key reads and unlocks. A backend's does everything.
+Role = Literal["backend", "support"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +27,7 @@ class ApiKey:
     app_id: str
     created_at: float
     expires_at: float | None
+    role: Role
 
 
 def save(session: Session, app: App) -> None:
@@ -48,14 +53,22 @@ def get(session: Session, app_id: str) -> App:
     return App(*row)
 
 
-def holding_key(session: Session, digest: bytes, now: float) -> App | None:
+def holding_key(session: Session, digest: bytes, now: float) -> tuple[App, str, Role] | None:
+    """The app, with the key's id and role."""
     rows = session.rows(
-        "SELECT apps.* FROM api_keys JOIN apps ON apps.id = app_id"
+        "SELECT apps.*, api_keys.id, role FROM api_keys JOIN apps ON apps.id = app_id"
         " WHERE digest = :digest AND (expires_at IS NULL OR expires_at > :now)",
         digest=digest,
         now=now,
     )
-    return App(*rows[0]) if rows else None
+    return (App(*rows[0][:-2]), rows[0][-2], rows[0][-1]) if rows else None
+
+
+def drop_contents(session: Session, app_id: str) -> None:
+    """All that refers to the app. What belongs to a user goes with them."""
+    tables = ("challenges", "hosted_logins", "users", "audit", "counters")
+    for table in (*tables, "api_keys", "origins", "redirect_uris"):
+        session.run(f"DELETE FROM {table} WHERE app_id = :id", id=app_id)
 
 
 def origins(session: Session, app_id: str) -> list[str]:
@@ -88,7 +101,7 @@ def allowing_origin(session: Session, origin: str) -> set[str]:
 
 def add_key(session: Session, key: ApiKey, digest: bytes) -> None:
     session.run(
-        "INSERT INTO api_keys VALUES (:id, :app_id, :digest, :created_at, :expires_at)",
+        "INSERT INTO api_keys VALUES (:id, :app_id, :digest, :created_at, :expires_at, :role)",
         digest=digest,
         **asdict(key),
     )
@@ -96,7 +109,7 @@ def add_key(session: Session, key: ApiKey, digest: bytes) -> None:
 
 def keys(session: Session, app_id: str, now: float) -> list[ApiKey]:
     rows = session.rows(
-        "SELECT id, app_id, created_at, expires_at FROM api_keys"
+        "SELECT id, app_id, created_at, expires_at, role FROM api_keys"
         " WHERE app_id = :id AND (expires_at IS NULL OR expires_at > :now) ORDER BY created_at",
         id=app_id,
         now=now,

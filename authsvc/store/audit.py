@@ -1,5 +1,6 @@
 """The audit trail. A row's id starts with its time, so one index serves paging and retention."""
 
+import math
 import secrets
 from typing import Literal
 
@@ -12,12 +13,14 @@ Event = Literal[
     "replaced",
     "accepted",
     "rejected",
+    "refused",
     "confirmed",
     "recovery_codes_issued",
     "recovered",
     "recovery_failed",
     "locked",
     "unlocked",
+    "exported",
     "gesture_deleted",
     "user_deleted",
     "device_key_added",
@@ -45,17 +48,36 @@ def add(
 
 
 def page(
-    session: Session, app_id: str, user_id: str | None, before: str | None, limit: int
+    session: Session,
+    app_id: str,
+    user_id: str | None,
+    limit: int,
+    before: str | None = None,
+    event: Event | None = None,
+    period: tuple[float, float] = (0, math.inf),
 ) -> list[Row]:
     """Rows of id, time, event, user name and details, newest first."""
     scope = "audit.app_id" if user_id is None else "user_id"
+    first, end = map(_first_id_at, period)
     return session.rows(
         "SELECT audit.id, at, event, users.name, details"
-        " FROM audit LEFT JOIN users ON users.id = user_id"
-        f" WHERE {scope} = :owner AND audit.id < :before ORDER BY audit.id DESC LIMIT :limit",
+        f" FROM audit LEFT JOIN users ON users.id = user_id WHERE {scope} = :owner"
+        f"{' AND event = :event' if event else ''} AND audit.id >= :first AND audit.id < :end"
+        " ORDER BY audit.id DESC LIMIT :limit",
         owner=user_id or app_id,
-        before=before or "g",  # after every hexadecimal id
+        event=event,
+        first=first,
+        end=min(before or end, end),
         limit=limit,
+    )
+
+
+def set_details(session: Session, app_id: str, event_id: str, details: object) -> None:
+    session.run(
+        "UPDATE audit SET details = :details WHERE app_id = :app AND id = :id",
+        app=app_id,
+        id=event_id,
+        details=msgspec.json.encode(details).decode(),
     )
 
 
@@ -74,4 +96,4 @@ def drop_old(session: Session, app_id: str, before: float, limit: int) -> int:
 
 
 def _first_id_at(time: float) -> str:
-    return f"{max(0, round(time * 1e6)):014x}"
+    return f"{round(min(max(0, time * 1e6), 16**14 - 1)):014x}"

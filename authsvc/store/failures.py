@@ -16,6 +16,17 @@ def times(session: Session, user: User, now: float) -> dict[str, float]:
     return dict(rows)
 
 
+def rejected_at(session: Session, gesture: Gesture) -> list[float]:
+    """When the gesture's rejected tries were made, the latest first."""
+    rows = session.rows(
+        "SELECT at FROM failures"
+        " WHERE user_id = :user AND gesture = :name AND pending_until IS NULL ORDER BY at DESC",
+        user=gesture.user.id,
+        name=gesture.name,
+    )
+    return [at for (at,) in rows]
+
+
 def gestures_tried(session: Session, user: User) -> dict[str, str]:
     """The gesture that each rejected try was at, by its id."""
     sql = "SELECT id, gesture FROM failures WHERE user_id = :user AND pending_until IS NULL"

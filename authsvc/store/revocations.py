@@ -5,10 +5,11 @@ The journal holds only random ids, which say nothing of who was deleted.
 
 from typing import Literal
 
-from authsvc.store import audit
+from authsvc.store import apps, audit
 from authsvc.store.database import Session
 
 Kind = Literal[
+    "app",
     "user",
     "enrolment",
     "device_key",
@@ -20,6 +21,7 @@ Kind = Literal[
 Revocation = tuple[Kind, str]
 
 _STATEMENTS: dict[Kind, str] = {
+    "app": "DELETE FROM apps WHERE id = :id",
     "user": "DELETE FROM users WHERE id = :id",
     "enrolment": "DELETE FROM gestures WHERE enrolment_id = :id",
     "device_key": "DELETE FROM device_keys WHERE id = :id",
@@ -38,6 +40,8 @@ def revoke(session: Session, kind: Kind, target_id: str) -> bool:
     journal(session, kind, target_id)
     if kind == "user":
         audit.anonymise(session, target_id)
+    elif kind == "app":
+        apps.drop_contents(session, target_id)
     return session.run(_STATEMENTS[kind], id=target_id) > 0
 
 

@@ -183,8 +183,32 @@ CREATE INDEX hosted_logins_by_user ON hosted_logins (app_id, user_name);
 CREATE INDEX hosted_logins_by_expiry ON hosted_logins (expires_at)
 """
 
+_SUPPORT = """
+ALTER TABLE api_keys ADD COLUMN role TEXT NOT NULL DEFAULT 'backend';
+CREATE INDEX audit_by_event ON audit (app_id, event, id);
+CREATE TABLE counters (
+    app_id TEXT NOT NULL REFERENCES apps,
+    day INTEGER NOT NULL,
+    shard INTEGER NOT NULL,
+    logins INTEGER NOT NULL DEFAULT 0,
+    first_try INTEGER NOT NULL DEFAULT 0,
+    within_three INTEGER NOT NULL DEFAULT 0,
+    confirmed INTEGER NOT NULL DEFAULT 0,
+    waits INTEGER NOT NULL DEFAULT 0,
+    lockouts INTEGER NOT NULL DEFAULT 0,
+    replays INTEGER NOT NULL DEFAULT 0,
+    refused_enrolments INTEGER NOT NULL DEFAULT 0,
+    strength_0 INTEGER NOT NULL DEFAULT 0,
+    strength_1 INTEGER NOT NULL DEFAULT 0,
+    strength_2 INTEGER NOT NULL DEFAULT 0,
+    strength_3 INTEGER NOT NULL DEFAULT 0,
+    strength_4 INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (app_id, day, shard)
+) {clustered}
+"""
+
 # Append only. A migration's place in this list is its version.
-MIGRATIONS = [_INITIAL, _NEAR_MISSES, _STANDBY_KEYS_AND_PROBES, _HOSTED_LOGINS]
+MIGRATIONS = [_INITIAL, _NEAR_MISSES, _STANDBY_KEYS_AND_PROBES, _HOSTED_LOGINS, _SUPPORT]
 
 # What a copy of the store holds, each table after those that it refers to. Near misses and
 # logins under way are left out, or a backup would keep them long past their few minutes.
@@ -204,6 +228,7 @@ TABLES = (
     "recovery_failures",
     "challenges",
     "audit",
+    "counters",
     "revocations",
     "backups",
 )

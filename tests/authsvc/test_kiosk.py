@@ -70,3 +70,19 @@ def test_a_folder_that_cannot_be_written_is_named(tmp_path):
     with pytest.raises(InfocapError, match="taken") as refusal:
         authsvc.open(tmp_path / "taken" / "data")
     assert refusal.value.code == "cannot_open_store"
+
+
+def test_a_kiosk_explains_lists_exports_and_deletes_as_the_service_does(tmp_path):
+    with authsvc.open(tmp_path) as kiosk, authsvc.open(tmp_path, app="other") as other:
+        for each in (kiosk, other):
+            each.enrol("alice", SAMPLES)
+        kiosk.verify("alice", STRANGERS)
+        with pytest.raises(InfocapError, match="already has"):
+            kiosk.enrol("alice", SAMPLES)
+        refused, rejected, _ = kiosk.events("alice").events
+        assert (refused.code, rejected.causes) == ("already_enrolled", ["other_gesture"])
+        assert kiosk.list_users("LIC").users[0].failures == 1
+        assert kiosk.export_user("alice").events[1] == refused
+        assert (kiosk.statistics().logins, other.statistics().logins) == (1, 0)
+        kiosk.delete_app()
+        assert (kiosk.list_users().count, other.list_users().count) == (0, 1)

@@ -32,6 +32,7 @@ def test_an_enrolment_ends_with_codes_and_a_mere_login_gets_none(app):
 def test_a_new_device_needs_the_gesture_and_a_word_and_logs_out_no_other(app, phone, codes, word):
     login = Login(app).start(allow="enrol")
     assert login.screen() == "new_device"
+    assert app.audit("user=alice")[0]["code"] == "unknown_device"
     assert login.draw(attempt(0)).refusal == (403, "invalid_signature")
     if word == "a code":
         assert login.call("recover", code=codes[0])["accepted"]

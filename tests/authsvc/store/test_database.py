@@ -16,12 +16,8 @@ def test_processes_that_start_together_migrate_once(deploy, kind):
     deployment = deploy(kind)
     location = Location(deployment.data, deployment.url)
     at_once(lambda _: open_service(location, deployment.clock).database.close(), range(6))
-    assert deployment.rows("SELECT version FROM migrations ORDER BY version") == [
-        (1,),
-        (2,),
-        (3,),
-        (4,),
-    ]
+    versions = deployment.rows("SELECT version FROM migrations ORDER BY version")
+    assert versions == [(number,) for number, _ in enumerate(schema.MIGRATIONS, 1)]
     assert len(location.ring().ids()) == (1 if kind == "sqlite" else 0)
 
 

@@ -119,6 +119,9 @@ class Backend:
     def audit(self, query=""):
         return self.call("GET", f"/v1/audit?{query}")["events"]
 
+    def statistics(self, query=""):
+        return self.call("GET", f"/v1/statistics?{query}")
+
     def try_challenge(self, user, purpose, **fields):
         return self.call("POST", f"/v1/users/{user}/challenges", {"purpose": purpose, **fields})
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -55,10 +56,10 @@ class Server:
             options = {"cwd": ROOT, "stdout": log, "stderr": log} | options
             self.process = subprocess.Popen(command, start_new_session=True, **options)
 
-    def wait_until_serving(self):
+    def wait_until_serving(self, path="/healthz"):
         def serving():
             assert self.process.poll() is None, self.log_file.read_text()
-            return self.is_listening() and send(self.port, "GET", "/healthz").status == 200
+            return self.is_listening() and send(self.port, "GET", path).status == 200
 
         wait_until(serving, START_TIMEOUT_S)
         return self
@@ -124,6 +125,17 @@ class Deployment(ExitStack):
         server.wait_until_serving()
         wait_until(lambda: log_file.read_text().count("Started worker") >= workers)
         return server
+
+    def start_console(self):
+        port = free_port()
+        command = [sys.executable, "-m", MovableClock.__module__, self.clock.file, "console"]
+        command += [*self.options, "--port", port]
+        console = Server(list(map(str, command)), port, self.folder / f"console-{port}.log")
+        self.callback(console.kill)
+        return console.wait_until_serving("/")
+
+    def support_of(self, app):
+        return replace(app, key=self.cli("api-keys", "create", app.name, "--role", "support"))
 
     def new_app(self, server, *arguments):
         name = f"app-{secrets.token_hex(4)}"

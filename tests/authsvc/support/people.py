@@ -3,6 +3,7 @@
 import math
 from functools import cache
 
+from benchmarks.inputs.drawings import as_json, turned
 from infocap_core.synthesis import Writer
 from tests.support.gestures import scoring, template_of
 
@@ -22,6 +23,10 @@ def attempt(number=0, writer=OWNER):
 def near_miss(number=0):
     """The owner's, with a hand just too shaky to get in."""
     return scoring(template_of(OWNER), attempt(50 + number), -2, -0.5).to_dict()
+
+
+def sideways(number=0):
+    return as_json(turned(attempt(number), 90))
 
 
 def circle(repeat):

@@ -120,3 +120,15 @@ def test_the_quickstart_names_the_demo_whose_store_the_workers_share_and_a_stop_
     assert list(temporary.glob("authsvc-demo-*/authsvc.db"))
     assert server.stop() == 0
     assert not list(temporary.glob("authsvc-demo-*"))
+
+
+def test_the_android_sample_gets_its_challenges_for_a_cookie_of_its_own(demo_server):
+    def device(purpose, call, **body):
+        terms, cookie = {"purpose": purpose, "gesture": "touch"}, {"authsvc_demo": "a-phone"}
+        issued = requests.post(f"{demo_server.url}/demo/challenges", json=terms, cookies=cookie)
+        return send(
+            demo_server.port, "POST", f"/demo/v1/device/{call}", body, issued.json()["token"]
+        )
+
+    device("enrol", "enrolments", samples=samples()).expect(201)
+    assert device("verify", "verifications", trace=attempt())["accepted"]

@@ -1,0 +1,1 @@
+"""The pages on which support finds a user, reads what happened, and unlocks them."""
