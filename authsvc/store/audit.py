@@ -57,13 +57,16 @@ def page(
     period: tuple[float, float] = (0, math.inf),
 ) -> list[Row]:
     """Rows of id, time, event, user name and details, newest first."""
-    scope = "audit.app_id" if user_id is None else "user_id"
+    scope = "app_id" if user_id is None else "user_id"
     first, end = map(_first_id_at, period)
+    # The ids come first and alone. Otherwise SQLite passes over the index, and reads every event.
     return session.rows(
         "SELECT audit.id, at, event, users.name, details"
-        f" FROM audit LEFT JOIN users ON users.id = user_id WHERE {scope} = :owner"
-        f"{' AND event = :event' if event else ''} AND audit.id >= :first AND audit.id < :end"
-        " ORDER BY audit.id DESC LIMIT :limit",
+        " FROM audit LEFT JOIN users ON users.id = user_id"
+        " WHERE audit.app_id = :app AND audit.id IN"
+        f" (SELECT id FROM audit WHERE {scope} = :owner{' AND event = :event' if event else ''}"
+        " AND id >= :first AND id < :end ORDER BY id DESC LIMIT :limit) ORDER BY audit.id DESC",
+        app=app_id,
         owner=user_id or app_id,
         event=event,
         first=first,

@@ -34,7 +34,9 @@ def page(session: Session, app_id: str, search: str, after: str, limit: int) -> 
     return session.rows(
         "SELECT name, (SELECT count(*) FROM gestures WHERE user_id = users.id),"
         f" (SELECT count(*) {failed}), (SELECT max(at) {failed})"
-        f" FROM users WHERE {_FOUND} AND name > :after ORDER BY name LIMIT :limit",
+        # The names come first and alone, so that SQLite searches its index and not every row.
+        " FROM users WHERE app_id = :app AND name IN (SELECT name FROM users"
+        f" WHERE {_FOUND} AND name > :after ORDER BY name LIMIT :limit) ORDER BY name",
         app=app_id,
         pattern=_containing(search),
         after=after,
