@@ -70,6 +70,7 @@ def _accounts(rows: list[Row], enrolled: int) -> Iterator[Account]:
             kinds["shape"] = [place for theirs in namesakes for place in theirs[enrolled:][:count]]
         if is_alphabet:
             pool = [theirs[enrolled] for (_, name), theirs in by_others.items() if name != gesture]
-            kinds["random"] = np.random.default_rng(own[0]).choice(pool, _UNRELATED, False).tolist()
+            chance, count = np.random.default_rng(own[0]), min(_UNRELATED, len(pool))
+            kinds["random"] = chance.choice(pool, count, replace=False).tolist()
         impostors = [(place, kind) for kind, tried in kinds.items() for place in tried]
         yield Account(own[:enrolled], own[enrolled:], impostors)
