@@ -20,7 +20,7 @@ _MAX_STRING_BYTES = 256 * 2**10
 _SHORT_STRINGS = re.compile(rb'(?:[^"]*+"[^"\\]{0,262144}+(?:\\.[^"\\]{0,1024}+){0,256}+")*+[^"]*+')
 _TRACE = msgspec.json.Decoder(TraceSchema)
 
-Schema = TypeVar("Schema")
+Schema = TypeVar("Schema", bound=msgspec.Struct)
 
 
 def decode(body: bytes, schema: type[Schema]) -> Schema:
@@ -33,12 +33,14 @@ def decode(body: bytes, schema: type[Schema]) -> Schema:
 def decode_query(query: Mapping[str, list[str]], schema: type[Schema]) -> Schema:
     if any(len(values) > 1 for values in query.values()):
         raise InfocapError("invalid_request", "Give each query parameter only once.")
-    given = {name: value for name, [value] in query.items()}
+    # Only numbers are read from their text. Lax rules for all would take `0.5` for a time.
+    numbers = {each.name for each in msgspec.structs.fields(schema) if type(each.default) is int}
+    given = {
+        name: int(value) if name in numbers and re.fullmatch("[0-9]{1,9}", value) else value
+        for name, [value] in query.items()
+    }
     with _refusing():
-        decoded = msgspec.convert(given, schema, strict=False)
-    if empty := [name for name in given if getattr(decoded, name) is None]:
-        raise InfocapError("invalid_request", f"`{empty[0]}` cannot be null. Leave it out.")
-    return decoded
+        return msgspec.convert(given, schema)
 
 
 def read_trace(raw: msgspec.Raw) -> Trace:

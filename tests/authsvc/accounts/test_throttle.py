@@ -26,7 +26,7 @@ def test_waits_double_from_30_s_to_an_hour_and_50_failures_lock(app, clock):
     clock.advance(86_400)
     assert app.verify("alice", attempt()).refusal == (423, "locked")
     assert app.status("alice")["locked"]
-    assert app.audit()[0]["event"] == "locked"
+    assert [event["event"] for event in app.audit("limit=2")] == ["refused", "locked"]
     app.call("POST", "/v1/users/alice/unlock").expect(204)
     assert app.verify("alice", attempt())["accepted"]
 

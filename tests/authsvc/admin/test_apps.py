@@ -49,9 +49,9 @@ def test_a_key_is_revoked_only_through_its_own_app(shared, server, app):
 def test_settings_are_listed_and_change_one_at_a_time(own):
     own.cli("apps", "create", "shop", "--origin", "https://shop.example")
     own.cli("apps", "set", "shop", "--level", "strict")
-    assert own.cli("apps", "list").split()[4:] == ["shop", "strict", "2", "https://shop.example"]
+    assert own.cli("apps", "list").split()[5:] == ["shop", "strict", "2", "https://shop.example"]
     own.cli("apps", "set", "shop", "--no-origins")
-    assert own.cli("apps", "list").split()[4:] == ["shop", "strict", "2"]
+    assert own.cli("apps", "list").split()[5:] == ["shop", "strict", "2"]
     assert "exists" in own.try_cli("apps", "create", "shop").stderr
 
 

@@ -1,14 +1,18 @@
+from functools import partial
+
 from authsvc.accounts import challenges
 from authsvc.accounts.service import authenticate
 from authsvc.admin import upkeep
 
 
 def test_a_sweep_drops_every_expired_challenge_batch_by_batch_and_no_other(own, monkeypatch):
-    monkeypatch.setattr(upkeep, "_BATCH", 2)
+    monkeypatch.setattr(upkeep, "in_batches", partial(upkeep.in_batches, size=2))
     caller = authenticate(own.service, own.cli("apps", "create", "shop"))
 
     def issue():
-        return challenges.issue(caller, "alice", "default", "enrol", False, False).id
+        return challenges.issue(
+            caller, "alice", challenges.Terms(purpose="enrol", gesture="default")
+        ).id
 
     for _ in range(5):
         issue()

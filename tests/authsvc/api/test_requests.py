@@ -31,14 +31,19 @@ BAD_BODIES = {
 
 
 @pytest.mark.parametrize(("body", "status", "cause"), BAD_BODIES.values(), ids=BAD_BODIES)
-def test_a_bad_body_is_refused_by_its_cause_and_changes_nothing(app, body, status, cause):
+def test_a_bad_body_is_refused_by_its_cause_and_costs_no_try(app, body, status, cause):
     app.enrol("alice")
     trail = app.audit()
     refused = app.call("POST", VERIFY, body)
     assert (refused.status, refused["status"]) == (status, status)
     assert cause in refused["detail"]
     assert len(refused.body) < 1000
-    assert (app.audit(), app.status("alice")["failures"]) == (trail, 0)
+    recorded, *earlier = app.audit()
+    assert (recorded["code"], earlier, app.status("alice")["failures"]) == (
+        refused["code"],
+        trail,
+        0,
+    )
 
 
 def test_a_bad_sample_is_named(app):
