@@ -18,5 +18,5 @@ def test_a_wheel_holds_the_content_of_every_file(tmp_path):
     subprocess.run(build, check=True)
     with zipfile.ZipFile(*tmp_path.glob("*.whl")) as wheel:
         web = STATIC.parent
-        for file in [*STATIC.glob("*.*"), *STATIC.glob("authsvc/*"), *web.glob("templates/*")]:
+        for file in [*STATIC.glob("*.*"), *STATIC.glob("authsvc/*"), *web.rglob("*.html")]:
             assert wheel.read(f"authsvc/web/{file.relative_to(web)}") == file.read_bytes()
